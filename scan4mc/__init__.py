@@ -1,0 +1,1 @@
+"""Genome-wide prediction of DNA N4-methylcytosine (4mC)."""

@@ -1,0 +1,1 @@
+"""Metrics, motifs, comparisons and plots."""

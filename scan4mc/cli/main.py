@@ -1,0 +1,89 @@
+"""The entry point: picks the command, and turns errors and signals into exit statuses."""
+
+import argparse
+import importlib
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from types import FrameType
+
+from scan4mc.core.errors import Scan4mcError
+from scan4mc.core.version import __version__
+
+# Each has a module here with add_arguments(parser) and run(args) -> exit status or None.
+# The module imports the library inside run(), so that --help is instant.
+COMMANDS = {
+    "scan": "score every cytosine of a genome (the default command)",
+    "predict": "score 41-base windows",
+    "train": "train a model on your own calls or labelled windows",
+    "motifs": "find the methylated motifs in your own calls",
+    "models": "list the shipped models and their accuracy",
+    "encode": "write the features of windows or of a genome's sites",
+    "evaluate": "measure a model, or cross-validate a method",
+    "compare": "compare methods on data sets",
+    "report": "make an HTML report from a scan's Parquet file",
+    "batch": "scan many genomes",
+    "serve": "scan from a web page on this machine",
+    "datasets": "list and download the public data sets",
+}
+
+
+def command_parser(command: str) -> argparse.ArgumentParser:
+    summary = COMMANDS[command]
+    parser = argparse.ArgumentParser(
+        prog=f"scan4mc {command}", description=f"{summary[0].upper()}{summary[1:]}.", allow_abbrev=False
+    )
+    module = importlib.import_module(f"scan4mc.cli.{command}")
+    module.add_arguments(parser)
+    parser.set_defaults(run=module.run)
+    return parser
+
+
+def _overview() -> str:
+    commands = "\n".join(f"  {name:<10}{summary}" for name, summary in COMMANDS.items())
+    scan_options = command_parser("scan").format_help().split("\n\n", 2)[2]
+    return (
+        "usage: scan4mc GENOME --species NAME [-o FILE]...\n"
+        "       scan4mc COMMAND ...\n\n"
+        "Genome-wide prediction of DNA N4-methylcytosine (4mC).\n\n"
+        f"commands (each has its own --help):\n{commands}\n\n{scan_options}"
+    )
+
+
+def _dispatch(arguments: list[str]) -> int:
+    if not arguments:
+        sys.stderr.write(_overview())
+        return 2
+    if arguments[0] in ("-h", "--help"):
+        sys.stdout.write(_overview())
+        return 0
+    if arguments[0] == "--version":
+        print(f"scan4mc {__version__}")
+        return 0
+    command = arguments.pop(0) if arguments[0] in COMMANDS else "scan"
+    args = command_parser(command).parse_args(arguments)
+    return args.run(args) or 0
+
+
+def _terminate(number: int, _: FrameType | None) -> None:
+    raise SystemExit(128 + number)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    # Unwinding, rather than dying, removes the temporary files.
+    signal.signal(signal.SIGTERM, _terminate)
+    try:
+        status = _dispatch(list(sys.argv[1:] if argv is None else argv))
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # Python flushes stdout again at exit, and would report the closed pipe.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 128 + signal.SIGPIPE
+    except KeyboardInterrupt:
+        print("scan4mc: interrupted", file=sys.stderr)
+        return 128 + signal.SIGINT
+    except (Scan4mcError, OSError) as error:
+        print(f"scan4mc: error: {error}", file=sys.stderr)
+        return 1
+    return status

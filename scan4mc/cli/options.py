@@ -1,0 +1,47 @@
+"""Options and output that several commands share."""
+
+import argparse
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from scan4mc.models.model import Model
+
+
+def positive_int(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number of 1 or more")
+    return int(text)
+
+
+def add_model_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--species", metavar="NAME", help="such as e_coli, mouse or pooled; see `models`")
+    choice = parser.add_mutually_exclusive_group()
+    choice.add_argument("--method", metavar="NAME", help="another method for that species (default: fast)")
+    choice.add_argument("--model", metavar="FILE", help="a model file, as `train` writes")
+
+
+def add_quiet_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("-q", "--quiet", action="store_true", help="no progress or summary on stderr")
+
+
+def chosen_model(args: argparse.Namespace) -> "Model":
+    """The model that `add_model_options` names."""
+    from scan4mc.api import choose_model
+
+    return choose_model(args.species, args.method, args.model, progress=not args.quiet)
+
+
+def tell(args: argparse.Namespace, message: str) -> None:
+    if not args.quiet:
+        print(message, file=sys.stderr)
+
+
+@contextmanager
+def compile_notice(args: argparse.Namespace) -> Iterator[None]:
+    from scan4mc.core.jit import on_first_compile
+
+    with on_first_compile(lambda: tell(args, "Compiling kernels; later runs reuse them.")):
+        yield

@@ -1,0 +1,1 @@
+"""What every layer shares: the alphabet, errors, files and numba options."""

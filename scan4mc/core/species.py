@@ -1,0 +1,41 @@
+"""The species that have shipped models, and the ways people spell them."""
+
+import re
+
+from scan4mc.core.errors import InputError, suggest
+
+POOLED = "pooled"
+
+# The scientific name comes first.
+SPECIES = {
+    "e_coli": ("Escherichia coli",),
+    "g_subterraneus": ("Geoalkalibacter subterraneus",),
+    "g_pickeringii": ("Geobacter pickeringii",),
+    "c_elegans": ("Caenorhabditis elegans", "worm"),
+    "d_melanogaster": ("Drosophila melanogaster", "Drosophila", "fly", "fruit fly"),
+    "a_thaliana": ("Arabidopsis thaliana", "Arabidopsis"),
+    "m_musculus": ("Mus musculus", "mouse"),
+    "f_vesca": ("Fragaria vesca", "strawberry"),
+    "r_chinensis": ("Rosa chinensis", "rose"),
+    "s_cerevisiae": ("Saccharomyces cerevisiae", "yeast"),
+    "c_equisetifolia": ("Casuarina equisetifolia",),
+    "tolypocladium": ("Tolypocladium sp. SUP5-1",),
+    POOLED: ("any other organism",),
+}
+
+
+def _letters(name: str) -> str:
+    return re.sub(r"[\W_]", "", name.lower())
+
+
+_BY_SPELLING = {_letters(name): key for key, names in SPECIES.items() for name in (key, *names)}
+
+
+def resolve_species(name: str) -> str:
+    """The key for a name such as "E. coli", "ecoli" or "mouse"."""
+    if species := _BY_SPELLING.get(_letters(name)):
+        return species
+    raise InputError(
+        f"unknown species {name!r}. {suggest(name.lower(), SPECIES)} "
+        f"For an organism with no model of its own, use {POOLED}."
+    )

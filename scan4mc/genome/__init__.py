@@ -1,0 +1,1 @@
+"""Genomes, regions, sites and their windows."""

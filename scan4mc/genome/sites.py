@@ -1,0 +1,59 @@
+"""Finding the sites in a stretch of codes, and cutting out their windows."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from scan4mc.core.alphabet import FLANK, WINDOW, C, Codes, G, T, Windows
+from scan4mc.core.jit import kernel
+
+Positions = NDArray[np.int64]
+
+
+@kernel
+def append_sites(
+    codes: Codes, first: int, last: int, plus: bool, minus: bool, sites: Positions, count: int
+) -> int:
+    """Append the sites in [first, last), which has 20 codes on each side, and return the new count.
+
+    `sites` needs one spare element: every position is stored, and kept only if it is a site.
+    """
+    wanted = (plus << C) | (minus << G)
+    stretch = codes[first - FLANK : last + FLANK]
+    # Unsigned indices spare numba's check for negative ones.
+    end = np.uint64(count)
+    if stretch.max() <= T:
+        body = codes[first:last]
+        for index in range(len(body)):
+            sites[end] = first + index
+            end += np.uint64((wanted >> body[index]) & 1)
+        return np.int64(end).item()
+    known_run = 0
+    for index in range(len(stretch)):
+        known_run = known_run + 1 if stretch[index] <= T else 0
+        if known_run >= WINDOW:
+            sites[end] = first + index - 2 * FLANK
+            end += np.uint64((wanted >> stretch[index - FLANK]) & 1)
+    return np.int64(end).item()
+
+
+def find_sites(codes: Codes) -> Positions:
+    """Every C and G with 20 known bases on each side, in order. A G is a minus-strand site."""
+    sites = np.empty(len(codes) + 1, np.int64)
+    if len(codes) < WINDOW:
+        return sites[:0]
+    return sites[: append_sites(codes, FLANK, len(codes) - FLANK, True, True, sites, 0)]
+
+
+@kernel
+def windows_at(codes: Codes, sites: Positions) -> Windows:
+    """The window of each site, read on the strand that has the C. Positions are not checked."""
+    windows = np.empty((len(sites), WINDOW), np.uint8)
+    for row in range(len(sites)):
+        stretch = codes[sites[row] - FLANK : sites[row] + FLANK + 1]
+        if stretch[FLANK] == G:
+            for column in range(WINDOW):
+                windows[row, column] = T - stretch[WINDOW - 1 - column]
+        else:
+            for column in range(WINDOW):
+                windows[row, column] = stretch[column]
+    return windows

@@ -1,0 +1,1 @@
+"""Inference: the model file, its kernels and the shipped weights."""

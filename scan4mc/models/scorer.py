@@ -1,0 +1,61 @@
+"""What a model's inference must provide."""
+
+from abc import ABC, abstractmethod
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from scan4mc.core.alphabet import Codes, Scores, Windows
+from scan4mc.core.errors import ModelError
+from scan4mc.genome.sites import Positions, windows_at
+
+Tree = dict[str, Any]
+"""JSON values and numeric arrays, nested in dicts and lists: what a model file stores."""
+
+_WINDOWS_PER_BATCH = 4096
+
+
+class Scorer(ABC):
+    """Windows in, probabilities out. It is immutable, so threads share it.
+
+    A constructor checks every array that a kernel will index, and raises ModelError.
+    """
+
+    kind: ClassVar[str]
+    """Its name in `scan4mc.models.kinds`."""
+    chunk_bases: ClassVar[int] = 1 << 14
+    """How much of a genome to take at a time: well under a second's work, so that Ctrl-C is prompt."""
+
+    @abstractmethod
+    def score(self, windows: Windows) -> Scores:
+        """The probability at even odds of each checked window, whatever else is in the batch."""
+
+    def score_sites(self, codes: Codes, sites: Positions) -> Scores:
+        scores = np.empty(len(sites), np.float32)
+        for start in range(0, len(sites), _WINDOWS_PER_BATCH):
+            batch = slice(start, start + _WINDOWS_PER_BATCH)
+            scores[batch] = self.score(windows_at(codes, sites[batch]))
+        return scores
+
+    @abstractmethod
+    def to_tree(self) -> Tree: ...
+
+    @classmethod
+    @abstractmethod
+    def from_tree(cls, tree: Tree) -> Self: ...
+
+
+def require(condition: object, problem: str) -> None:
+    if not condition:
+        raise ModelError(problem)
+
+
+def checked_array(name: str, array: object, dtype: DTypeLike, shape: tuple[int | None, ...]) -> NDArray[Any]:
+    """A finite, contiguous array of exactly this type and shape. None stands for any length."""
+    if not isinstance(array, np.ndarray) or array.dtype != dtype:
+        raise ModelError(f"{name} is not an array of {np.dtype(dtype)}")
+    fits = array.ndim == len(shape) and all(n in (None, m) for n, m in zip(shape, array.shape, strict=True))
+    require(fits, f"{name} has shape {array.shape}, not {shape}")
+    require(np.isfinite(array).all(), f"{name} holds values that are not finite")
+    return np.ascontiguousarray(array)
