@@ -1,0 +1,58 @@
+"""What every encoding provides."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from scan4mc.core.alphabet import Windows, as_windows
+
+Features = NDArray[np.float32]
+"""C-contiguous, a row for each window."""
+
+
+class Encoding(ABC):
+    """Windows in, named columns out. It is immutable, so threads share it."""
+
+    needs_labels: ClassVar[bool] = False
+    """Whether it must be fitted before it can encode."""
+
+    def __init__(self, name: str, description: str) -> None:
+        self.name = name
+        self.description = description
+
+    @cached_property
+    def columns(self) -> tuple[str, ...]:
+        """Each starts with the encoding's name. Positions count from 1, so the site is at 21."""
+        return tuple(f"{self.name}_{label}" for label in self._labels())
+
+    def encode(self, windows: Iterable[str] | str | Windows) -> Features:
+        """The features of each window, whatever else is in the batch."""
+        return self._encode(as_windows(windows))
+
+    def fit_encode(self, windows: Iterable[str] | Windows, labels: ArrayLike) -> tuple["Encoding", Features]:
+        """The encoding for unseen windows, and the features to train a learner on.
+
+        One that needs labels leaves each training window out of its own features.
+        """
+        return self, self.encode(windows)
+
+    def to_tree(self) -> dict[str, Any]:
+        """What a model file stores. `encoding_from_tree` restores it."""
+        return {"name": self.name}
+
+    def restored(self, tree: dict[str, Any]) -> Self:
+        """This encoding with whatever was fitted in `tree`."""
+        return self
+
+    def __repr__(self) -> str:
+        return f"<encoding {self.name}: {len(self.columns)} columns>"
+
+    @abstractmethod
+    def _labels(self) -> Iterable[str]: ...
+
+    @abstractmethod
+    def _encode(self, windows: Windows) -> Features: ...

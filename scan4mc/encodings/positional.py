@@ -1,0 +1,91 @@
+"""Values for the word at each position of a window."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from scan4mc.core.alphabet import BASES, Windows
+from scan4mc.core.jit import kernel
+from scan4mc.encodings.base import Encoding, Features
+from scan4mc.encodings.properties import Properties
+from scan4mc.encodings.words import WordCodes, all_words, starts, word_codes
+
+ONE_HOT = Properties(tuple(BASES), np.eye(4))
+RING_AND_BONDS = Properties(
+    ("purine", "weak", "amino"), np.array([[1, 1, 1], [0, 0, 1], [1, 0, 0], [0, 1, 0]], np.float64)
+)
+
+
+def dinucleotide_bits(order: str) -> Properties:
+    """Each dinucleotide's rank as four bits, where the bases rank in this order."""
+    ranks = np.array([all_words(2, order).index(word) for word in all_words(2)])
+    return Properties(("bit1", "bit2", "bit3", "bit4"), (ranks[:, None] >> np.arange(3, -1, -1) & 1) * 1.0)
+
+
+@kernel
+def _look_up(codes: WordCodes, table: NDArray[np.float32]) -> Features:
+    width = table.shape[1]
+    features = np.empty((len(codes), codes.shape[1], width), np.float32)
+    for row in range(len(codes)):
+        for channel in range(width):
+            for start in range(codes.shape[1]):
+                features[row, start, channel] = table[codes[row, start], channel]
+    return features.reshape(len(codes), codes.shape[1] * width)
+
+
+@kernel
+def _densities(codes: WordCodes, words: int) -> Features:
+    features = np.empty(codes.shape, np.float32)
+    seen = np.empty(words, np.int32)
+    for row in range(len(codes)):
+        seen[:] = 0
+        for start in range(codes.shape[1]):
+            seen[codes[row, start]] += 1
+            features[row, start] = np.float32(seen[codes[row, start]]) / np.float32(start + 1)
+    return features
+
+
+class PositionProfile(Encoding):
+    """Column `start * width + channel` is `table[word at start, channel]`."""
+
+    def __init__(self, name: str, description: str, properties: Properties) -> None:
+        super().__init__(name, description)
+        self.k = properties.word_length
+        self.table = np.ascontiguousarray(properties.values, np.float32)
+        self._channels = properties.names
+
+    def _labels(self) -> Iterable[str]:
+        return (f"{start}_{channel}" for start in starts(self.k) for channel in self._channels)
+
+    def _encode(self, windows: Windows) -> Features:
+        return _look_up(word_codes(windows, range(self.k)), self.table)
+
+
+class Density(Encoding):
+    """The share of the words so far, from the 5' end, that equal the word at each position."""
+
+    def __init__(self, name: str, description: str, k: int) -> None:
+        super().__init__(name, description)
+        self.k = k
+
+    def _labels(self) -> Iterable[str]:
+        return map(str, starts(self.k))
+
+    def _encode(self, windows: Windows) -> Features:
+        return _densities(word_codes(windows, range(self.k)), 4**self.k)
+
+
+class ProfileWithDensity(PositionProfile):
+    """A profile with the density as one more channel."""
+
+    def __init__(self, name: str, description: str, properties: Properties) -> None:
+        padded = Properties((*properties.names, "density"), np.pad(properties.values, ((0, 0), (0, 1))))
+        super().__init__(name, description, padded)
+
+    def _encode(self, windows: Windows) -> Features:
+        codes = word_codes(windows, range(self.k))
+        words, width = self.table.shape
+        features = _look_up(codes, self.table)
+        features[:, width - 1 :: width] = _densities(codes, words)
+        return features
