@@ -1,0 +1,59 @@
+"""The benchmark's figures."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from scan4mc.core.alphabet import Windows
+from scan4mc.core.errors import InputError
+from scan4mc.models.info import CALL_PVALUE
+from scan4mc.training.background.known import known_sites
+from scan4mc.training.background.sampling import background_windows
+from scan4mc.training.background.window_set import WindowSet
+
+TEST_WINDOWS = 30_000
+
+
+def rank_metrics(
+    site_scores: NDArray[np.floating], background_scores: NDArray[np.floating]
+) -> dict[str, float]:
+    """AUC, and recall with at most 1% of the background called. A tie across that limit is not called."""
+    ranked = np.sort(background_scores)
+    beaten = ranked.searchsorted(site_scores, "left") + ranked.searchsorted(site_scores, "right")
+    best_uncalled = ranked[-1 - int(CALL_PVALUE * len(ranked))]
+    return {
+        "auc": float(beaten.mean() / (2 * len(ranked))),
+        "recall": float(np.mean(site_scores > best_uncalled)),
+    }
+
+
+def measure_on_background(
+    score_function: Callable[[Windows], NDArray[np.floating]],
+    species: str,
+    exclude: Windows | None = None,
+    call_score: float | np.floating | None = None,
+) -> dict[str, float]:
+    """A model's figures on a species' test sites and up to 30,000 windows of its test background.
+
+    `exclude` holds the windows that the model was trained on; they are left out of both.
+    The keys are `auc`, `recall` (at 1% of the background), `background_over_half`, and the counts `sites`
+    and `background`. With the model's `call_score`, `sites_called` and `background_called` give the
+    shares that it calls.
+    """
+    sites = known_sites(species, "test")
+    background = background_windows(species, "test", TEST_WINDOWS)
+    if exclude is not None:
+        sites, background = map(WindowSet(exclude).remove_from, (sites, background))
+    if not len(sites):
+        raise InputError(f"the model was trained on every test site of {species}, so none is left to measure")
+    site_scores, background_scores = score_function(sites), score_function(background)
+    figures = rank_metrics(site_scores, background_scores) | {
+        "background_over_half": float(np.mean(background_scores >= 0.5)),
+        "sites": len(sites),
+        "background": len(background),
+    }
+    if call_score is not None:
+        figures["sites_called"] = float(np.mean(site_scores >= call_score))
+        figures["background_called"] = float(np.mean(background_scores >= call_score))
+    return figures

@@ -1,0 +1,44 @@
+"""Drawing background windows."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from scan4mc.core.alphabet import WINDOW, C, G, Windows
+from scan4mc.training.background.known import Part, benchmark_species, known_sites
+from scan4mc.training.background.stretches import stretches_of, windows_in
+from scan4mc.training.background.window_set import WindowSet
+
+GC_MATCHED = ("g_subterraneus",)
+"""Species whose training background is poorer in GC than their sites."""
+_MAX_WEIGHT = 5
+
+
+def background_windows(species: str, part: Part, count: int, seed: int = 0) -> Windows:
+    """Up to `count` windows of ordinary cytosines, in random order. None is a known site.
+
+    No window of the training part occurs in the test part, even through a repeat. G. subterraneus's
+    training part is drawn with replacement, to match the GC content of its sites.
+    """
+    species = benchmark_species(species)
+    sites = known_sites(species, "train")
+    excluded = [sites, known_sites(species, "test")]
+    if part == "train":
+        excluded.append(windows_in(stretches_of(species, "test")))
+    windows = WindowSet(*excluded).remove_from(windows_in(stretches_of(species, part)))
+    rng = np.random.default_rng(seed)
+    count = min(count, len(windows))
+    if part == "train" and species in GC_MATCHED:
+        return match_composition(windows, sites, count, rng)
+    return windows[rng.choice(len(windows), count, replace=False)]
+
+
+def match_composition(windows: Windows, target: Windows, count: int, rng: np.random.Generator) -> Windows:
+    """Windows drawn with replacement, so that their GC content is spread as the target's is."""
+    gc = _gc_counts(windows)
+    wanted = np.bincount(_gc_counts(target), minlength=WINDOW + 1)[gc] / len(target)
+    weights = np.minimum(wanted / (np.bincount(gc)[gc] / len(windows)), _MAX_WEIGHT)
+    return windows[rng.choice(len(windows), count, p=weights / weights.sum())]
+
+
+def _gc_counts(windows: Windows) -> NDArray[np.intp]:
+    return np.count_nonzero((windows == C) | (windows == G), axis=1)
