@@ -1,63 +1,84 @@
 """Opening users' files, and writing files that appear only when complete."""
 
-import lzma
+import io
 import os
+import re
 import sys
 import tempfile
-import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from io import TextIOWrapper
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import BinaryIO, TextIO
+from typing import Any, BinaryIO, TextIO
 
 from scan4mc.core.errors import InputError, OutputError
 
 StrPath = str | os.PathLike[str]
 STDIO = "-"
 
+_BUFFER_BYTES = 1 << 16
+_BGZIP_START = re.compile(rb"\x1f\x8b\x08\x04.{8}BC", re.DOTALL)
+_BGZIP_END = bytes.fromhex("1f8b08040000000000ff0600424302001b0003000000000000000000")
+
 
 def display_name(path: StrPath) -> str:
     return "stdin" if path == STDIO else os.fspath(path)
 
 
+class _Checked(io.RawIOBase):
+    """A stream whose failures are messages about its file, and that notices a bgzip file cut short."""
+
+    def __init__(self, stream: Any, name: str) -> None:
+        self._stream, self._name = stream, name
+        self._head = self._tail = b""
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        try:
+            count = self._stream.readinto(buffer)
+            data = memoryview(buffer)[:count]
+            self._head = self._head or bytes(data[: len(_BGZIP_END)])
+            self._tail = (self._tail + data[-len(_BGZIP_END) :])[-len(_BGZIP_END) :]
+            # Cut between two blocks, such a file decompresses without an error.
+            if not count and _BGZIP_START.match(self._head) and self._tail != _BGZIP_END:
+                raise EOFError
+        except InputError:
+            raise
+        except EOFError as error:
+            raise InputError("the compressed file is truncated. Fetch it again.", self._name) from error
+        except Exception as error:  # Each decompressor has error classes of its own.
+            cause = getattr(error, "strerror", None) or f"the compressed data are damaged ({error})"
+            raise InputError(f"cannot be read: {cause}", self._name) from error
+        return count
+
+
 @contextmanager
 def open_binary(path: StrPath) -> Iterator[BinaryIO]:
-    """The decompressed bytes of a file, or of stdin for "-". Read from it through `read_errors`."""
+    """The bytes of a file, or of stdin for "-", decompressed if they are gzip, bzip2, xz or zstd."""
     from xopen import xopen
 
-    with read_errors(path):
-        raw = open(sys.stdin.fileno(), "rb", closefd=False) if path == STDIO else Path(path).open("rb")  # noqa: SIM115
-    with raw:
-        with read_errors(path):
-            stream = xopen(raw, "rb", threads=0)
-        with stream:
-            yield stream
-
-
-@contextmanager
-def read_errors(path: StrPath) -> Iterator[None]:
-    """Turn a failed read or decompression into a message about that file."""
-    try:
-        yield
-    except EOFError as error:
-        raise InputError("the compressed file is truncated. Fetch it again.", display_name(path)) from error
-    except (OSError, zlib.error, lzma.LZMAError) as error:
-        cause = getattr(error, "strerror", None) or f"the compressed data are damaged ({error})"
-        raise InputError(f"cannot be read: {cause}", display_name(path)) from error
+    name = display_name(path)
+    with ExitStack() as stack:
+        try:
+            raw = sys.stdin.buffer if path == STDIO else stack.enter_context(Path(path).open("rb"))
+        except OSError as error:
+            raise InputError(f"cannot be read: {error.strerror}", name) from error
+        stream = stack.enter_context(xopen(io.BufferedReader(_Checked(raw, name)), "rb", threads=0))
+        yield io.BufferedReader(_Checked(stream, name), _BUFFER_BYTES)
 
 
 @contextmanager
 def open_text(path: StrPath) -> Iterator[TextIO]:
-    """A UTF-8 text file, compressed or not, with any line ends. Do nothing but read it in this block."""
-    with open_binary(path) as stream, read_errors(path):
-        yield TextIOWrapper(stream, encoding="utf-8-sig", errors="replace")
+    """A UTF-8 text file, compressed or not, with any line ends."""
+    with open_binary(path) as stream:
+        yield io.TextIOWrapper(stream, encoding="utf-8-sig", errors="replace")
 
 
 def refuse_overwriting(outputs: Iterable[StrPath], inputs: Iterable[StrPath | None]) -> None:
     """Refuse an output that is one of the inputs, under any name, or that is named twice."""
-    sources = [source for source in inputs if source not in (None, STDIO)]
-    existing = [Path(source) for source in sources if source is not None and Path(source).exists()]
+    sources = [Path("/dev/stdin" if source == STDIO else source) for source in inputs if source is not None]
+    existing = [source for source in sources if source.exists()]
     seen = set()
     for output in map(Path, outputs):
         if output.exists() and any(output.samefile(source) for source in existing):

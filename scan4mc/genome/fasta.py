@@ -1,0 +1,82 @@
+"""A FASTA file read through pyfaidx, with a private index, so that nothing beside it is read or written."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from pyfaidx import Faidx, IndexRecord
+
+from scan4mc.core.errors import InputError
+from scan4mc.core.files import STDIO, StrPath, display_name, open_binary, write_errors
+from scan4mc.genome.fasta_index import FastaIndex, index_fasta
+from scan4mc.genome.genome import Genome
+
+BLOCK_BYTES = 1 << 18
+
+# pyfaidx takes a file with such a name for compressed, whatever it holds.
+_COMPRESSED_SUFFIXES = (".gz", ".bgz", ".bz2", ".zip")
+
+
+class _Entries:
+    """pyfaidx's index, by record number. Made on demand, a million entries cost no time or memory."""
+
+    def __init__(self, records: NDArray[Any]) -> None:
+        self._records = records
+
+    def __getitem__(self, record: int) -> IndexRecord:
+        _, _, offset, length, width, gap = self._records.item(record)
+        width = width or length
+        end = offset + length + (length - 1) // width * gap
+        return IndexRecord(length, offset, width, width + gap, end, None)
+
+
+class FastaGenome(Genome):
+    """A plain file with even lines is read in place. Any other is read from a temporary copy."""
+
+    def __init__(self, path: StrPath) -> None:
+        source = display_name(path)
+        index = index_fasta(_blocks(path), source) if _is_plain_file(path) else None
+        if index is not None and index.regular:
+            self._reader = _open_reader(path, index)
+        else:
+            # The copy loses its name once pyfaidx has it open, so not even SIGKILL then leaves it behind.
+            with (
+                write_errors(f"a temporary copy of {source} in {tempfile.gettempdir()} (set by TMPDIR)"),
+                tempfile.NamedTemporaryFile(prefix="scan4mc-") as copy,
+            ):
+                index = index_fasta(_blocks(path), source, copy.file)
+                copy.flush()
+                self._reader = _open_reader(copy.name, index)
+        super().__init__(source, index.names, np.ascontiguousarray(index.records["length"]))
+
+    def _read(self, record: int, start: int, end: int) -> str:
+        letters = self._reader.from_file(record, start + 1, end)
+        if len(letters) != end - start:
+            raise InputError("changed while it was being read", self.source)
+        return letters
+
+    def close(self) -> None:
+        self._reader.close()
+
+
+def _blocks(path: StrPath) -> Iterator[bytes]:
+    with open_binary(path) as stream:
+        while block := stream.read(BLOCK_BYTES):
+            yield block
+
+
+def _is_plain_file(path: StrPath) -> bool:
+    if path == STDIO or not Path(path).is_file() or Path(path).suffix.lower() in _COMPRESSED_SUFFIXES:
+        return False
+    with open_binary(path) as decompressed, Path(path).open("rb") as stored:
+        return decompressed.read(16) == stored.read(16)
+
+
+def _open_reader(path: StrPath, index: FastaIndex) -> Faidx:
+    reader = Faidx(path, indexname=os.devnull, build_index=False)
+    reader.index = _Entries(index.records)
+    return reader

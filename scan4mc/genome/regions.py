@@ -1,0 +1,119 @@
+"""The parts of a genome to work on."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from scan4mc.core.errors import InputError
+from scan4mc.core.files import StrPath, display_name, open_text
+from scan4mc.genome.genome import Genome
+
+Interval = tuple[int, int, int]
+
+_NUMBER = r"[0-9][0-9,]{0,23}"
+_SAMTOOLS_REGION = re.compile(rf"(.+):({_NUMBER})(?:-({_NUMBER})?)?")
+_BED_POSITION = re.compile(r"[0-9]{1,18}")
+
+
+@dataclass(frozen=True)
+class Regions:
+    """In record order, then by position. None is empty, and no two touch."""
+
+    record: NDArray[np.int64]
+    start: NDArray[np.int64]
+    end: NDArray[np.int64]
+
+    @property
+    def bases(self) -> int:
+        return int((self.end - self.start).sum())
+
+
+def select_regions(
+    genome: Genome, region: str | Iterable[str] | None = None, bed: StrPath | None = None
+) -> Regions:
+    """The union of samtools-style regions and a BED file. With neither, the whole genome."""
+    if region is None and bed is None:
+        records = np.flatnonzero(genome.lengths)
+        return Regions(records, np.zeros_like(records), genome.lengths[records])
+    texts = [region] if isinstance(region, str) else region or []
+    intervals = [_parse_region(genome, text.strip()) for text in texts]
+    if bed is not None:
+        intervals.extend(_read_bed(genome, bed))
+    return _merge(intervals)
+
+
+def _merge(intervals: list[Interval]) -> Regions:
+    merged: list[Interval] = []
+    for record, start, end in sorted(intervals):
+        if merged and merged[-1][0] == record and start <= merged[-1][2]:
+            merged[-1] = (record, merged[-1][1], max(end, merged[-1][2]))
+        elif start < end:
+            merged.append((record, start, end))
+    return Regions(*np.array(merged, np.int64).reshape(-1, 3).T.copy())
+
+
+def _place(genome: Genome, name: str, start: int, end: int | None) -> Interval:
+    """An end past the record's is cut back to it, as samtools does."""
+    record = genome.index_of(name)
+    length = genome.lengths.item(record)
+    if start and start >= length:
+        raise InputError(
+            f"starts past the end of {name}, which has {length:,} bases. Is it another assembly?"
+        )
+    return record, start, length if end is None else min(end, length)
+
+
+def _parse_region(genome: Genome, text: str) -> Interval:
+    source = f"region {text!r}"
+    match = None if text in genome.record_of_name else _SAMTOOLS_REGION.fullmatch(text)
+    if match is None:
+        if text not in genome.record_of_name and text.rpartition(":")[0] in genome.record_of_name:
+            raise InputError("write it as NAME:START-END, such as chr1:1001-2000", source)
+        name, first, last = text, 1, None
+    else:
+        name, first = match[1], int(match[2].replace(",", ""))
+        last = int(match[3].replace(",", "")) if match[3] else None
+    if first < 1:
+        raise InputError("positions count from 1", source)
+    if last is not None and last < first:
+        raise InputError("it ends before it starts", source)
+    try:
+        return _place(genome, name, first - 1, last)
+    except InputError as error:
+        raise InputError(str(error), source) from None
+
+
+def _read_bed(genome: Genome, path: StrPath) -> Iterator[Interval]:
+    rows = 0
+    with open_text(path) as lines:
+        for number, line in enumerate(lines, 1):
+            fields = [field.strip('"') for field in line.split()]
+            if not fields or (fields[0] not in genome.record_of_name and _is_bed_preamble(fields, rows)):
+                continue
+            try:
+                yield _parse_bed_row(genome, fields)
+            except InputError as error:
+                raise InputError(str(error), display_name(path), number) from None
+            rows += 1
+    if not rows:
+        raise InputError("has no regions", display_name(path))
+
+
+def _is_bed_preamble(fields: list[str], rows_before: int) -> bool:
+    is_header = not rows_before and len(fields) > 2 and "start" in fields[1].lower()
+    return is_header or fields[0].startswith("#") or fields[0] in ("track", "browser")
+
+
+def _parse_bed_row(genome: Genome, fields: list[str]) -> Interval:
+    if len(fields) < 3 or not all(_BED_POSITION.fullmatch(field) for field in fields[1:3]):
+        raise InputError(
+            "a BED row is a name, a start and an end in plain digits, separated by tabs, in UTF-8; "
+            f"this one starts {' '.join(fields[:3])[:60]!r}"
+        )
+    start, end = int(fields[1]), int(fields[2])
+    if end < start:
+        raise InputError("the region ends before it starts")
+    return _place(genome, fields[0], start, end)
