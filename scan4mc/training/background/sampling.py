@@ -11,6 +11,7 @@ from scan4mc.training.background.window_set import WindowSet
 GC_MATCHED = ("g_subterraneus",)
 """Species whose training background is poorer in GC than their sites."""
 _MAX_WEIGHT = 5
+_SPARE_WINDOWS = 60_000
 
 
 def background_windows(species: str, part: Part, count: int, seed: int = 0) -> Windows:
@@ -24,12 +25,14 @@ def background_windows(species: str, part: Part, count: int, seed: int = 0) -> W
     excluded = [sites, known_sites(species, "test")]
     if part == "train":
         excluded.append(windows_in(stretches_of(species, "test")))
-    windows = WindowSet(*excluded).remove_from(windows_in(stretches_of(species, part)))
     rng = np.random.default_rng(seed)
-    count = min(count, len(windows))
+    windows = windows_in(stretches_of(species, part))
+    # Far fewer than half are excluded, so a sample of this size is enough.
+    drawn = rng.choice(len(windows), min(len(windows), 2 * count + _SPARE_WINDOWS), replace=False)
+    windows = WindowSet(*excluded).remove_from(windows[drawn])
     if part == "train" and species in GC_MATCHED:
-        return match_composition(windows, sites, count, rng)
-    return windows[rng.choice(len(windows), count, replace=False)]
+        return match_composition(windows, sites, min(count, len(windows)), rng)
+    return windows[:count]
 
 
 def match_composition(windows: Windows, target: Windows, count: int, rng: np.random.Generator) -> Windows:
