@@ -10,7 +10,7 @@ import platformdirs
 import pooch
 
 from scan4mc.core.errors import InputError, OutputError, Scan4mcError, suggest
-from scan4mc.core.files import read_errors, staged, write_errors
+from scan4mc.core.files import staged, write_errors
 from scan4mc.core.runtime import progress_bar
 from scan4mc.training.datasets.catalogue import COLLECTIONS, SOURCES, Source, entry_of, select_files
 
@@ -74,8 +74,7 @@ def download_datasets(names: Sequence[str] = (), *, progress: bool = False) -> N
 
 
 def _is_intact(path: Path, source: Source) -> bool:
-    with read_errors(path):
-        return pooch.file_hash(str(path)) == source.sha256
+    return pooch.file_hash(str(path)) == source.sha256
 
 
 def _download(source: Source, path: Path) -> None:
