@@ -3,12 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from functools import cached_property
-from typing import Any, ClassVar, Self
+from typing import ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from scan4mc.core.alphabet import Windows, as_windows
+from scan4mc.models.scorer import Tree
 
 Features = NDArray[np.float32]
 """C-contiguous, a row for each window."""
@@ -40,11 +41,11 @@ class Encoding(ABC):
         """
         return self, self.encode(windows)
 
-    def to_tree(self) -> dict[str, Any]:
+    def to_tree(self) -> Tree:
         """What a model file stores. `encoding_from_tree` restores it."""
         return {"name": self.name}
 
-    def restored(self, tree: dict[str, Any]) -> Self:
+    def restored(self, tree: Tree) -> Self:
         """This encoding with whatever was fitted in `tree`."""
         return self
 

@@ -17,6 +17,12 @@ RING_AND_BONDS = Properties(
 )
 
 
+def base_shares(length: int) -> Properties:
+    """The share of each base in each word of this length."""
+    counts = [[word.count(base) for base in BASES] for word in all_words(length)]
+    return Properties(tuple(BASES), np.array(counts) / length)
+
+
 def dinucleotide_bits(order: str) -> Properties:
     """Each dinucleotide's rank as four bits, where the bases rank in this order."""
     ranks = np.array([all_words(2, order).index(word) for word in all_words(2)])

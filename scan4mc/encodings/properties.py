@@ -1,10 +1,13 @@
 """Published physicochemical properties of words. tables/README.md credits their sources."""
 
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
+
+from scan4mc.encodings.words import word_length
 
 _TABLES = Path(__file__).with_name("tables")
 
@@ -21,7 +24,7 @@ class Properties(NamedTuple):
 
     @property
     def word_length(self) -> int:
-        return len(self.values).bit_length() // 2
+        return word_length(len(self.values))
 
     def select(self, *names: str) -> Self:
         return self._replace(names=names, values=self.values.take([self.names.index(n) for n in names], 1))
@@ -34,3 +37,11 @@ class Properties(NamedTuple):
         """Z-scores over the words, to two decimals as in 4mcPred-IFL."""
         scores = (self.values - self.values.mean(0)) / self.values.std(0, ddof=1)
         return self._replace(values=scores.round(2))
+
+    def summed(self, length: int) -> Self:
+        """For a property of bases, its sum over each word of this length."""
+        return self._replace(values=np.array([sum(word) for word in product(self.values, repeat=length)]))
+
+
+EIIP = Properties(("potential",), np.array([[0.1260], [0.1340], [0.0806], [0.1335]]))
+"""The electron-ion interaction pseudopotential of each base."""

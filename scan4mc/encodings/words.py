@@ -17,6 +17,11 @@ def all_words(length: int, letters: str = BASES) -> list[str]:
     return ["".join(word) for word in product(letters, repeat=length)]
 
 
+def word_length(words: int) -> int:
+    """The length at which there are this many words."""
+    return words.bit_length() // 2
+
+
 def starts(length: int) -> range:
     """The positions, from 1, at which a word of this length fits in a window."""
     return range(1, WINDOW - length + 2)

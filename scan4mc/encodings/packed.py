@@ -1,0 +1,34 @@
+"""Windows as two 41-bit integers, so that one popcount compares two of them."""
+
+from typing import Any
+
+import numpy as np
+from numba.extending import intrinsic
+from numpy.typing import NDArray
+
+from scan4mc.core.alphabet import WINDOW, Windows
+from scan4mc.core.jit import kernel
+
+Packed = NDArray[np.uint64]
+"""Of shape (2, n): the high and the low bit of each base, with base i at bit i.
+
+Two windows differ at the set bits of `(high ^ other_high) | (low ^ other_low)`.
+"""
+
+
+@intrinsic
+def popcount(_context: Any, integer: Any) -> Any:
+    """The number of set bits. For use inside kernels."""
+    return integer(integer), lambda _context, builder, _signature, values: builder.ctpop(values[0])
+
+
+@kernel
+def pack(windows: Windows) -> Packed:
+    packed = np.empty((2, len(windows)), np.uint64)
+    for row in range(len(windows)):
+        high = low = 0
+        for position in range(WINDOW):
+            high |= (np.int64(windows[row, position]) >> 1) << position
+            low |= (np.int64(windows[row, position]) & 1) << position
+        packed[0, row], packed[1, row] = high, low
+    return packed
