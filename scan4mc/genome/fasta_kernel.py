@@ -45,7 +45,8 @@ def _integers(names: str) -> np.dtype[Any]:
 # A record is regular if its runs of bases are `width` long, bar the last, with `gap` line-end bytes between.
 RECORD = _integers("line name_end offset length width gap")
 STATE = _integers(
-    "offset lines mode previous records name_bytes header_bytes run gap gap_has_text irregular bases stray_byte"
+    "offset lines mode previous records name_bytes header_bytes "
+    "run gap gap_has_text irregular bases stray_byte"
 )
 
 

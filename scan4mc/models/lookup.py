@@ -8,10 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scan4mc.core.alphabet import FLANK, WINDOW, Codes, Scores, Windows
+from scan4mc.core.checks import Tree, checked_array, require
 from scan4mc.genome.sites import Positions
 from scan4mc.models import lookup_kernel
 from scan4mc.models.lookup_kernel import HIDDEN_UNITS, INT16_MAX, MAX_LEVEL, UNITS
-from scan4mc.models.scorer import Scorer, Tree, checked_array, require
+from scan4mc.models.scorer import Scorer
 
 LEVELS_PER_LOGIT = 512
 MAX_K = 6

@@ -9,12 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scan4mc.core.alphabet import Scores, Windows, as_windows
+from scan4mc.core.checks import require
 from scan4mc.core.files import StrPath
 from scan4mc.models.file import checksum_of, damage_errors, read_content, write_content
 from scan4mc.models.info import CALL_PVALUE, ModelInfo
 from scan4mc.models.kinds import scorer_from_tree, scorer_to_tree
 from scan4mc.models.pvalues import PValueTable
-from scan4mc.models.scorer import Scorer, require
+from scan4mc.models.scorer import Scorer
 
 _WINDOWS_PER_BATCH = 4096
 

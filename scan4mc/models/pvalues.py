@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scan4mc.core.alphabet import Scores
+from scan4mc.core.checks import checked_array, require
 from scan4mc.core.jit import kernel
-from scan4mc.models.scorer import checked_array, require
 
 _MAX_STEPS = 1 << 14
 # Non-negative floats sort as their bits do, so a score's top bits say where to search.

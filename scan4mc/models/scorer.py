@@ -1,17 +1,13 @@
 """What a model's inference must provide."""
 
 from abc import ABC, abstractmethod
-from typing import Any, ClassVar, Self
+from typing import ClassVar, Self
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
 
 from scan4mc.core.alphabet import Codes, Scores, Windows
-from scan4mc.core.errors import ModelError
+from scan4mc.core.checks import Tree, checked_array, require  # noqa: F401
 from scan4mc.genome.sites import Positions, windows_at
-
-Tree = dict[str, Any]
-"""JSON values and numeric arrays, nested in dicts and lists: what a model file stores."""
 
 _WINDOWS_PER_BATCH = 4096
 
@@ -44,18 +40,3 @@ class Scorer(ABC):
     @classmethod
     @abstractmethod
     def from_tree(cls, tree: Tree) -> Self: ...
-
-
-def require(condition: object, problem: str) -> None:
-    if not condition:
-        raise ModelError(problem)
-
-
-def checked_array(name: str, array: object, dtype: DTypeLike, shape: tuple[int | None, ...]) -> NDArray[Any]:
-    """A finite, contiguous array of exactly this type and shape. None stands for any length."""
-    if not isinstance(array, np.ndarray) or array.dtype != dtype:
-        raise ModelError(f"{name} is not an array of {np.dtype(dtype)}")
-    fits = array.ndim == len(shape) and all(n in (None, m) for n, m in zip(shape, array.shape, strict=True))
-    require(fits, f"{name} has shape {array.shape}, not {shape}")
-    require(np.isfinite(array).all(), f"{name} holds values that are not finite")
-    return np.ascontiguousarray(array)

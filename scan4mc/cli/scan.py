@@ -1,0 +1,79 @@
+"""scan4mc [scan] GENOME"""
+
+import argparse
+from dataclasses import fields
+from typing import Any
+
+from scan4mc.cli.options import add_model_options, add_quiet_option, compile_notice, positive_int, tell
+from scan4mc.core.files import STDIO
+from scan4mc.outputs import FORMATS
+from scan4mc.scanning.options import ScanOptions
+
+
+def add_scan_options(parser: argparse.ArgumentParser) -> None:
+    """The options that fill ScanOptions."""
+    rows = parser.add_mutually_exclusive_group()
+    rows.add_argument(
+        "--max-pvalue", type=float, metavar="P", help="write the sites with a p-value of at most P"
+    )
+    rows.add_argument(
+        "--min-score", type=float, metavar="S", help="write the sites with a score of at least S"
+    )
+    rows.add_argument("--all", dest="all_sites", action="store_true", help="write every site")
+    parser.add_argument(
+        "--region", action="append", metavar="NAME:START-END", help="1-based and inclusive; may be repeated"
+    )
+    parser.add_argument("--regions", metavar="FILE.bed", help="scan only these regions")
+    parser.add_argument("--strand", choices=["+", "-"], help="scan only this strand")
+    parser.add_argument("--circular", action="store_true", help="join each record's end to its start")
+    parser.add_argument(
+        "--prefilter", type=float, metavar="P", help="score only the sites whose `fast` p-value is at most P"
+    )
+    parser.add_argument(
+        "--bin",
+        dest="bin_size",
+        type=positive_int,
+        metavar="N",
+        help="bigWig and bedGraph of calls per N bases",
+    )
+    parser.add_argument("--threads", type=positive_int, metavar="N", help="default: every core granted")
+    parser.add_argument(
+        "--chunk-size", type=positive_int, metavar="N", help="bases that a thread takes at a time"
+    )
+
+
+def scan_options(args: argparse.Namespace) -> dict[str, Any]:
+    return {field.name: getattr(args, field.name) for field in fields(ScanOptions)}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    suffixes = " ".join(suffix for output in FORMATS.values() for suffix in output.suffixes)
+    parser.add_argument("genome", metavar="GENOME", help="FASTA, compressed or not; - for stdin")
+    add_model_options(parser)
+    parser.add_argument(
+        "-o",
+        "--output",
+        action="append",
+        metavar="FILE",
+        help=f"{suffixes}; may be repeated (default: BED on stdout)",
+    )
+    add_scan_options(parser)
+    parser.add_argument("--summary", metavar="FILE.json", help="also write the summary as JSON")
+    add_quiet_option(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    from scan4mc.api import scan_to
+
+    with compile_notice(args):
+        summary = scan_to(
+            args.genome,
+            args.output or [STDIO],
+            args.species,
+            method=args.method,
+            model=args.model,
+            summary=args.summary,
+            progress=not args.quiet,
+            **scan_options(args),
+        )
+    tell(args, str(summary))

@@ -1,0 +1,69 @@
+"""What a scan hands to its outputs, and what each must do with it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from scan4mc.core.alphabet import Scores, Windows
+
+
+@dataclass(frozen=True)
+class Sites:
+    """Scored sites, in record order and then by position."""
+
+    record: NDArray[np.int64]
+    start: NDArray[np.int64]
+    minus: NDArray[np.bool_]
+    score: Scores
+    pvalue: NDArray[np.float32]
+    context: Windows | None = None
+
+    def __len__(self) -> int:
+        return len(self.start)
+
+    @classmethod
+    def concatenate(cls, parts: Sequence[Self]) -> Self:
+        if len(parts) == 1:
+            return parts[0]
+        present = [name for name, column in vars(parts[0]).items() if column is not None]
+        return cls(**{name: np.concatenate([getattr(part, name) for part in parts]) for name in present})
+
+
+@dataclass(frozen=True)
+class ScanHeader:
+    """What is known before the first row."""
+
+    names: list[str]
+    lengths: NDArray[np.int64]
+    bin_size: int | None = None
+
+
+class Writer(ABC):
+    """Writes one format to a draft path, which the scan renames once every output is finished.
+
+    Every writer is made before the scan starts, so a constructor is the place to refuse a genome.
+    """
+
+    batch_rows: ClassVar[int] = 1 << 16
+    """Rows are pooled until there are this many."""
+
+    def __init__(self, path: Path, header: ScanHeader) -> None:
+        self.path = path
+        self.header = header
+
+    @abstractmethod
+    def write(self, sites: Sites) -> None:
+        """Add the next rows, of which there is at least one."""
+
+    @abstractmethod
+    def finish(self, summary: dict[str, Any]) -> None:
+        """Complete the file, or raise."""
+
+    @abstractmethod
+    def close(self) -> None:
+        """Release files and threads. It is called last, also after a failure."""

@@ -1,0 +1,59 @@
+"""Parquet, with the scan's provenance and summary as JSON under the metadata key `scan4mc`."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from scan4mc.outputs.base import ScanHeader, Sites, Writer
+from scan4mc.outputs.columns import SCHEMA, site_batch
+
+FORMAT_VERSION = 1
+METADATA_KEY = "scan4mc"
+
+# The footer is read whole by every reader, so it cannot list a million contigs.
+_MAX_LISTED_RECORDS = 1000
+
+
+class ParquetWriter(Writer):
+    batch_rows = 1 << 20
+
+    def __init__(self, path: Path, header: ScanHeader) -> None:
+        super().__init__(path, header)
+        self._writer: pq.ParquetWriter | None = None
+
+    def _opened(self, schema: pa.Schema) -> pq.ParquetWriter:
+        if self._writer is None:
+            self._writer = pq.ParquetWriter(
+                self.path,
+                schema,
+                compression="zstd",
+                use_dictionary=["chrom", "strand", "score", "pvalue"],
+                column_encoding={"start": "DELTA_BINARY_PACKED", "end": "DELTA_BINARY_PACKED"},
+                write_statistics=["chrom", "start"],
+                # Without Arrow's schema, dictionary-coded text is read back as plain strings.
+                store_schema=False,
+            )
+        return self._writer
+
+    def write(self, sites: Sites) -> None:
+        batch = site_batch(sites, self.header.names)
+        self._opened(batch.schema).write_batch(batch, row_group_size=len(sites))
+
+    def finish(self, summary: dict[str, Any]) -> None:
+        names, lengths = self.header.names, self.header.lengths
+        longest = np.sort(np.argsort(-lengths, kind="stable")[:_MAX_LISTED_RECORDS])
+        metadata = {
+            "format_version": FORMAT_VERSION,
+            **summary,
+            "record_lengths": {names[record]: int(lengths[record]) for record in longest},
+        }
+        self._opened(SCHEMA).add_key_value_metadata({METADATA_KEY: json.dumps(metadata)})
+        self.close()
+
+    def close(self) -> None:
+        if self._writer is not None:
+            self._writer.close()
