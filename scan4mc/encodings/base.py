@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from scan4mc.core.alphabet import Windows, as_windows
-from scan4mc.models.scorer import Tree
+from scan4mc.core.checks import Tree
 
 Features = NDArray[np.float32]
 """C-contiguous, a row for each window."""

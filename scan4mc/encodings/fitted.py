@@ -8,10 +8,10 @@ from typing import Self
 from numpy.typing import ArrayLike
 
 from scan4mc.core.alphabet import Windows, as_windows
+from scan4mc.core.checks import Tree
 from scan4mc.core.errors import InputError
 from scan4mc.encodings.base import Encoding, Features
 from scan4mc.encodings.labels import Labels, as_labels
-from scan4mc.models.scorer import Tree
 
 
 class FittedEncoding(Encoding):

@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scan4mc.core.alphabet import WINDOW, Windows
+from scan4mc.core.checks import Tree, checked_array, require
 from scan4mc.core.jit import kernel
 from scan4mc.encodings.base import Features
 from scan4mc.encodings.fitted import FittedEncoding
 from scan4mc.encodings.labels import Labels
 from scan4mc.encodings.packed import Packed, pack, popcount
-from scan4mc.models.scorer import Tree, checked_array, require
 
 _FEWEST, _MOST = 10, 200
 

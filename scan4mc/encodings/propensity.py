@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scan4mc.core.alphabet import A, C, Windows
+from scan4mc.core.checks import Tree, checked_array
 from scan4mc.core.jit import kernel
 from scan4mc.encodings.base import Features
 from scan4mc.encodings.fitted import FittedEncoding
 from scan4mc.encodings.labels import Labels
 from scan4mc.encodings.words import WordCodes, starts, word_codes
-from scan4mc.models.scorer import Tree, checked_array
 
 _K = 3
 _PAIRED = np.array([A, C, C, A], np.uint8)

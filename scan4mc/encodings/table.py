@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from scan4mc.core.checks import Tree
 from scan4mc.core.errors import InputError, ModelError, suggest
 from scan4mc.encodings.base import Encoding
 from scan4mc.encodings.composition import GappedKmers, Kmers, PooledKmers, WeightedKmers, either_strand
@@ -20,7 +21,6 @@ from scan4mc.encodings.positional import (
 from scan4mc.encodings.propensity import Propensity
 from scan4mc.encodings.properties import EIIP, Properties
 from scan4mc.encodings.pseudo import PseudoComposition, parallel, series
-from scan4mc.models.scorer import Tree
 
 _DINUCLEOTIDE = Properties.read("dinucleotide_properties")
 _TRINUCLEOTIDE = Properties.read("trinucleotide_properties")
