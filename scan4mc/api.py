@@ -112,7 +112,7 @@ def scan_to(
     progress: Progress = False,
     **options: Any,
 ) -> ScanSummary:
-    """Write every output in one pass. `summary` names a JSON file; `options` are the fields of ScanOptions."""
+    """Write every output in one pass. `summary` names a JSON file; `options` are those of ScanOptions."""
     settings = ScanOptions(**options)
     paths = [outputs] if isinstance(outputs, str | os.PathLike) else list(outputs)
     for path in paths:

@@ -24,7 +24,7 @@ def as_lines(columns: Sequence[Any]) -> pa.Buffer:
     """Unlike Arrow's CSV writer, this leaves a name with a quotation mark as it is."""
     *leading, last = columns
     lines = join_columns([*leading, join_columns([last, "\n"], "")])
-    return lines.buffers()[2][: lines.total_values_length]
+    return lines.buffers()[2][: pc.sum(pc.binary_length(lines)).as_py()]
 
 
 class TextWriter(Writer):
