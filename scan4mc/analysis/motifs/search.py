@@ -1,0 +1,124 @@
+"""From the calls to one motif: a seed, its most methylated core, and all that is methylated like that core."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from scan4mc.analysis.motifs.counts import Counts, Evidence
+from scan4mc.analysis.motifs.likelihood import (
+    MOTIF_COST,
+    by_letter,
+    cost,
+    costs_with_each_letter,
+    gain,
+    rate,
+    with_letter,
+)
+from scan4mc.core.alphabet import FLANK
+from scan4mc.genome.calls.motif import ANY_BASE, Pattern
+
+ALIKE = 0.5
+"""Detection varies with the flanks, so sites that are called at least this share as often are one motif."""
+# A part called less than this share as often as the rest is not methylated at all.
+_DEAD = 0.25
+_CLEAR_DIFFERENCE = 3.0
+_BEAM = 32
+_CHILDREN = 8
+_MAX_COLUMNS = 12
+_IDLE_DEPTHS = 2
+
+
+class Split(NamedTuple):
+    pattern: Pattern
+    kept: Counts
+    dropped: Counts
+
+
+def find_seed(evidence: Evidence) -> Pattern | None:
+    """A beam search, a letter at a time, for the pattern that gains most over its cost."""
+    everything = evidence.total()[:, None, None]
+    beam: list[Pattern] = [()]
+    best, best_value, best_depth = None, MOTIF_COST, 4
+    for depth in range(1, _MAX_COLUMNS + 1):
+        values: dict[Pattern, float] = {}
+        for pattern in beam:
+            inside = by_letter(evidence.profile(pattern))
+            # A sample can miss all of a rare pattern's unmodified sites.
+            inside[1] = np.minimum(inside[1] + (evidence.unmodified.weight - 1) / 2, everything[1])
+            value = gain(inside, everything - inside) - costs_with_each_letter(pattern)
+            value[inside[0] == 0] = value[[column for column, _ in pattern]] = value[FLANK] = -np.inf
+            for column in np.argsort(-value.max(1), kind="stable")[: _CHILDREN if pattern else _BEAM]:
+                if value[column].max() > -np.inf:
+                    values[with_letter(pattern, int(column), value[column].argmax())] = value[column].max()
+        beam = sorted(values, key=values.__getitem__, reverse=True)[:_BEAM]
+        if beam and values[beam[0]] > best_value:
+            best, best_value, best_depth = beam[0], values[beam[0]], depth
+        if depth >= best_depth + _IDLE_DEPTHS:
+            break
+    return best
+
+
+def refine(evidence: Evidence, seed: Pattern) -> Pattern:
+    """A seed can be a blend of two motifs, so it is first cut down to sites that are all alike."""
+    pattern = seed
+    while split := _best_split(evidence, pattern):
+        pattern = split.pattern
+    while (wider := _best_widening(evidence, pattern)) is not None:
+        pattern = wider
+    return pattern
+
+
+def _best_split(evidence: Evidence, pattern: Pattern) -> Split | None:
+    """The narrower letter that best parts often called sites from rarely called ones, if it pays."""
+    inside = by_letter(evidence.profile(pattern))
+    outside = inside[:, :, ANY_BASE:] - inside
+    # Narrowing S to C makes a motif cheaper, yet it still needs evidence.
+    price = np.maximum(costs_with_each_letter(pattern) - cost(pattern), _CLEAR_DIFFERENCE)
+    value = gain(inside, outside) - price
+    for column, bases in pattern:
+        value[column, np.arange(ANY_BASE + 1) & ~bases != 0] = 0
+    column, bases = map(int, np.unravel_index(value.argmax(), value.shape))
+    if value[column, bases] <= 0:
+        return None
+    return Split(with_letter(pattern, column, bases), inside[:, column, bases], outside[:, column, bases])
+
+
+def _best_widening(evidence: Evidence, pattern: Pattern) -> Pattern | None:
+    """The wider letter that gains most, among those that add only sites like the pattern's own."""
+    everything, own = evidence.total(), evidence.total(pattern)
+    own_value = gain(own, everything - own) - cost(pattern)
+    options = []
+    for column, bases in pattern:
+        counts = by_letter(evidence.in_column(with_letter(pattern, column, ANY_BASE), column))
+        alike = sum(1 << base for base in range(4) if _is_alike(counts[:, 1 << base], own)) | bases
+        for letter in range(1, ANY_BASE + 1):
+            if letter != bases and letter & bases == bases and letter & alike == letter:
+                wider = with_letter(pattern, column, letter)
+                value = gain(counts[:, letter], everything - counts[:, letter]) - cost(wider)
+                options.append((float(value), wider, with_letter(pattern, column, letter & ~bases)))
+    for value, wider, added in sorted(options, reverse=True):
+        if value > own_value and not _has_dead_part(evidence, added):
+            return wider
+    return None
+
+
+def _is_alike(added: Counts, own: Counts) -> bool:
+    return bool(rate(added) >= ALIKE * rate(own) or gain(own, added) < _CLEAR_DIFFERENCE)
+
+
+def _has_dead_part(evidence: Evidence, pattern: Pattern) -> bool:
+    """Whether these sites only look methylated because another motif overlaps some of them."""
+    split = _best_split(evidence, pattern)
+    return split is not None and bool(rate(split.dropped) < _DEAD * rate(split.kept))
+
+
+def stands_out(evidence: Evidence, pattern: Pattern) -> bool:
+    """Whether the pattern pays its cost against the sites that miss it by one base.
+
+    An enzyme's motif has sharp edges. A caller's bias is a smooth hill, whose top is little above its sides.
+    """
+    own = evidence.total(pattern)
+    near = np.zeros(2)
+    for column, _ in pattern:
+        near += evidence.total(with_letter(pattern, column, ANY_BASE)) - own
+    return bool(min(gain(own, near), gain(own, evidence.total() - own)) > cost(pattern) + MOTIF_COST)
