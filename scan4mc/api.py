@@ -17,7 +17,7 @@ from scan4mc.genome.window_files import read_windows
 from scan4mc.models.info import DEFAULT_METHOD
 from scan4mc.models.model import Model
 from scan4mc.models.shipped import shipped_path
-from scan4mc.outputs import format_of
+from scan4mc.outputs import check_outputs
 from scan4mc.scanning.options import ScanOptions
 from scan4mc.scanning.pipeline import Pipeline
 from scan4mc.scanning.scanner import Progress, scan_to_batches, scan_to_files
@@ -66,7 +66,7 @@ def choose_model(
     return cached_model(method, species, progress=progress)
 
 
-def _pipeline(
+def build_pipeline(
     species: str | None,
     method: str | None,
     model: ModelSource | None,
@@ -96,9 +96,9 @@ def scan(
     **options: Any,
 ) -> pa.RecordBatchReader:
     """Stream the rows of a Parquet output. `options` are the fields of ScanOptions."""
-    return scan_to_batches(
-        genome, _pipeline(species, method, model, ScanOptions(**options), progress), progress
-    )
+    settings = ScanOptions(**options)
+    check_outputs([], settings.bin_size)
+    return scan_to_batches(genome, build_pipeline(species, method, model, settings, progress), progress)
 
 
 def scan_to(
@@ -115,8 +115,7 @@ def scan_to(
     """Write every output in one pass. `summary` names a JSON file; `options` are those of ScanOptions."""
     settings = ScanOptions(**options)
     paths = [outputs] if isinstance(outputs, str | os.PathLike) else list(outputs)
-    for path in paths:
-        format_of(path)
+    check_outputs(paths, settings.bin_size)
     inputs = [genome, model, settings.regions]
     refuse_overwriting(
         paths if summary is None else [*paths, summary],
@@ -125,7 +124,7 @@ def scan_to(
     if summary == STDIO:
         raise InputError("the summary needs a file name")
     return scan_to_files(
-        genome, paths, _pipeline(species, method, model, settings, progress), progress, summary
+        genome, paths, build_pipeline(species, method, model, settings, progress), progress, summary
     )
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scan4mc.core.alphabet import Scores, Windows
+from scan4mc.genome.regions import Regions
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,13 @@ class ScanHeader:
 
     names: list[str]
     lengths: NDArray[np.int64]
+    regions: Regions
     bin_size: int | None = None
+
+    def scanned_lengths(self) -> dict[str, int]:
+        """The length of each record that can have rows, by name."""
+        records = np.unique(self.regions.record).tolist()
+        return {self.names[record]: self.lengths.item(record) for record in records}
 
 
 class Writer(ABC):

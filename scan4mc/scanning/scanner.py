@@ -14,7 +14,7 @@ from scan4mc.genome.chunks import read_chunks
 from scan4mc.genome.genome import Genome
 from scan4mc.genome.open import GenomeSource, open_genome
 from scan4mc.genome.regions import select_regions
-from scan4mc.outputs import format_of
+from scan4mc.outputs import format_of, remove_indexes
 from scan4mc.outputs.base import ScanHeader
 from scan4mc.outputs.columns import SCHEMA, site_batch
 from scan4mc.scanning.pipeline import ChunkResult, Pipeline, Selection
@@ -80,10 +80,10 @@ def scan_to_files(
         drafts = [Path(STDIO) if path == STDIO else stack.enter_context(staged(path)) for path in outputs]
         summary_draft = None if summary_path is None else stack.enter_context(staged(summary_path))
         scan = _Scan(stack.enter_context(open_genome(source)), pipeline, progress)
-        header = ScanHeader(scan.genome.names, scan.genome.lengths, pipeline.options.bin_size)
+        header = ScanHeader(scan.genome.names, scan.genome.lengths, scan.regions, pipeline.options.bin_size)
         sinks = []
         for path, draft in zip(outputs, drafts, strict=True):
-            wanted = pipeline.selection(format_of(path).default_rows, format_of(path).needs_context)
+            wanted = pipeline.selection(format_of(path).rows(header.bin_size), format_of(path).needs_context)
             sinks.append(stack.enter_context(closing(Sink(path, draft, header, wanted))))
 
         for result in stack.enter_context(closing(scan.results({sink.selection for sink in sinks}))):
@@ -97,6 +97,8 @@ def scan_to_files(
         if summary_path is not None and summary_draft is not None:
             with write_errors(summary_path):
                 summary_draft.write_text(summary.to_json())
+        for path in outputs:
+            remove_indexes(path)
     return summary
 
 
