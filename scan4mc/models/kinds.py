@@ -7,6 +7,7 @@ from scan4mc.models.scorer import Scorer, Tree
 
 SCORERS = {
     "lookup": "scan4mc.models.lookup:LookupNetwork",
+    "pipeline": "scan4mc.models.pipeline:Pipeline",
 }
 
 

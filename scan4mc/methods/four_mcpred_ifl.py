@@ -1,0 +1,29 @@
+from scan4mc.methods.method import Method, cross_validated_on_chen
+from scan4mc.methods.parts import Fit, Iterate, Svm
+
+FEATURE_SETS = (
+    ("bpf", "kmer2", "kmer3", "kmer4"),
+    ("dbe", "lpdf"),
+    ("pcp",),
+    ("psednc-ifl",),
+    ("knn",),
+    ("pseeiip",),
+    ("mmi-ifl",),
+    ("rfhc",),
+)
+
+_SELECTING = Svm(ranking="f-score", kept=(0.25, 0.5, 1), gamma=(0.5,), scaled=True)
+RECIPE = Iterate(Svm(gamma=(0.0625,)), tuple(Fit(_SELECTING, names) for names in FEATURE_SETS), max_rounds=10)
+
+METHOD = Method(
+    name="4mcpred-ifl",
+    title="4mcPred-IFL",
+    citation="Wei et al. 2019",
+    recipe=RECIPE,
+    published="Eight feature sets each train an SVM, after ranking and forward search. An SVM on their "
+    "probabilities then adds its own probability to them, again and again, until it converges.",
+    chosen="The encodings follow the copy in 4mcDeep-CBI's code. The steps of the search and the SVM "
+    "settings are ours. Every added probability is out-of-fold, and iteration stops when the "
+    "cross-validated AUC stops rising.",
+    reported=cross_validated_on_chen(0.880, 0.873, 0.822, 0.894, 0.887, 0.906),
+)

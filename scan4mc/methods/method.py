@@ -1,0 +1,66 @@
+"""What a method declares about itself."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from scan4mc.methods.parts import Recipe
+
+CHEN_SPECIES = ("c_elegans", "d_melanogaster", "a_thaliana", "e_coli", "g_subterraneus", "g_pickeringii")
+
+MANY_PER_CLASS = 30_000
+"""For methods without an SVM."""
+
+_USUAL_TRAINING_SETS = {
+    **{species: f"chen/{species}" for species in CHEN_SPECIES},
+    **{
+        species: f"idna-ms/{species}/train"
+        for species in ("f_vesca", "c_equisetifolia", "s_cerevisiae", "tolypocladium")
+    },
+    "m_musculus": "4mcpred-el/m_musculus/train",
+    "r_chinensis": "rosa/r_chinensis/train",
+}
+
+
+class Reported(NamedTuple):
+    """A published accuracy, and how to measure ours beside it."""
+
+    accuracy: float | None
+    """As the 2020 comparison lists it, if it does."""
+    test_set: str | None = None
+    """The data set that we test on. None for cross-validation on the training set."""
+    same_split: bool = True
+    """False where the published split is not public, and ours stands in for it."""
+
+
+@dataclass(frozen=True, eq=False)
+class Method:
+    name: str
+    title: str
+    citation: str
+    recipe: Recipe | None
+    """None for `fast`, which has a trainer of its own."""
+    published: str
+    """What its authors describe."""
+    chosen: str
+    """What we chose where they are silent, and where we depart from them."""
+    reported: dict[str, Reported] = field(default_factory=dict)
+    """By its own species."""
+    own_training_sets: dict[str, str] = field(default_factory=dict)
+    max_per_class: int = 4000
+    """A larger training set is sampled down to this. An SVM's memory grows with its square."""
+
+    def training_sets(self, species: str) -> list[str]:
+        """The published data sets to train on. `pooled` has every species' set."""
+        sets = _USUAL_TRAINING_SETS | self.own_training_sets
+        return [sets[species]] if species in sets else list(sets.values())
+
+
+def cross_validated_on_chen(*accuracies: float) -> dict[str, Reported]:
+    """Figures in the order of CHEN_SPECIES."""
+    return {species: Reported(figure) for species, figure in zip(CHEN_SPECIES, accuracies, strict=True)}
+
+
+def independent_of_chen(*accuracies: float) -> dict[str, Reported]:
+    """Figures on the independent sets of Manavalan et al. 2019, in the order of CHEN_SPECIES."""
+    figures = zip(CHEN_SPECIES, accuracies, strict=True)
+    return {species: Reported(figure, f"manavalan/{species}") for species, figure in figures}

@@ -1,0 +1,1 @@
+"""The steps that a Pipeline is made of, each compiled and checked."""

@@ -1,0 +1,51 @@
+"""What a pipeline's step provides."""
+
+from abc import ABC, abstractmethod
+from typing import ClassVar, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from scan4mc.core.alphabet import Windows
+from scan4mc.core.checks import Tree, require
+
+BLOCK = 512
+"""Windows are scored this many at a time: one bit of a 64-byte vector each."""
+
+Table = NDArray[np.float32]
+"""A row for each value and BLOCK columns, one a window. Columns past the last window hold stale values."""
+Rows = NDArray[np.int32]
+
+
+class Step(ABC):
+    """Computes rows of a table from earlier rows, or from the windows. It is immutable.
+
+    A constructor checks every array that a kernel will index, and raises ModelError.
+    """
+
+    kind: ClassVar[str]
+    stored: ClassVar[tuple[str, ...]]
+    """The constructor's arguments, each kept as an attribute."""
+    inputs: int
+    outputs: int = 1
+
+    @abstractmethod
+    def run(self, windows: Windows, table: Table, rows: Rows, out: Table) -> None:
+        """Fill `out` from these rows of the table. No window's values depend on another window."""
+
+    def to_tree(self) -> Tree:
+        return {name: getattr(self, name) for name in self.stored}
+
+    @classmethod
+    def from_tree(cls, tree: Tree) -> Self:
+        return cls(**{name: tree[name] for name in cls.stored})
+
+
+def checked_number(name: str, value: object) -> float:
+    require(isinstance(value, int | float) and np.isfinite(value), f"{name} is not a finite number")
+    return float(value)  # type: ignore[arg-type]
+
+
+def checked_count(name: str, value: object) -> int:
+    require(isinstance(value, int) and 0 < value < 1 << 20, f"{name} is not a whole number above 0")
+    return int(value)  # type: ignore[call-overload]

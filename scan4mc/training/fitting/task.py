@@ -1,0 +1,57 @@
+"""What a learner is given, and how it chooses among its candidates."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.stats import rankdata
+from sklearn.model_selection import StratifiedKFold
+
+from scan4mc.core.alphabet import Windows
+from scan4mc.encodings import Features
+from scan4mc.encodings.labels import Labels
+from scan4mc.training.fitting.nodes import Column, held_out_values
+
+INNER_FOLDS = 3
+AUC_TOLERANCE = 0.002
+
+Indices = NDArray[np.intp]
+Folds = list[tuple[Indices, Indices]]
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    columns: Sequence[Column]
+    windows: Windows
+    labels: Labels
+    folds: Folds
+    """The same for every part of a model, so that its stages line up."""
+    seed: int
+    exact: bool
+
+    @cached_property
+    def features(self) -> Features:
+        return held_out_values(self.columns)
+
+
+def inner_folds(labels: Labels, seed: int) -> Folds:
+    return list(StratifiedKFold(INNER_FOLDS, shuffle=True, random_state=seed).split(labels, labels))
+
+
+def auc(labels: Labels, values: NDArray[np.floating]) -> float:
+    """Over the windows that have a value."""
+    known = np.isfinite(values)
+    ranks, labels = rankdata(values[known]), labels[known]
+    sites = np.count_nonzero(labels)
+    return float((ranks[labels].mean() - (sites + 1) / 2) / (len(labels) - sites))
+
+
+def cheapest_of_the_best(aucs: Sequence[float]) -> int:
+    """The first candidate that is as good as any, give or take noise."""
+    return int(np.argmax(np.asarray(aucs) >= max(aucs) - AUC_TOLERANCE))
+
+
+def as_column(values: NDArray[np.floating]) -> Features:
+    return values.astype(np.float32)[:, None]
