@@ -7,8 +7,9 @@ from scan4mc.core.errors import InputError, MissingExtraError, ModelError, Outpu
 from scan4mc.core.version import __version__
 
 if TYPE_CHECKING:
-    from scan4mc.api import load_model, predict, scan, scan_to
+    from scan4mc.api import predict, scan, scan_to
     from scan4mc.models.model import Model
+    from scan4mc.scanning.choice import load_model
     from scan4mc.scanning.options import ScanOptions
     from scan4mc.scanning.summary import ScanSummary
 
@@ -30,7 +31,7 @@ __all__ = [
 
 # Imported on first use, so that `scan4mc --help` loads neither numba nor pyarrow.
 _MODULE_OF = {
-    "load_model": "api",
+    "load_model": "scanning.choice",
     "predict": "api",
     "scan": "api",
     "scan_to": "api",

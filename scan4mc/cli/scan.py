@@ -6,7 +6,7 @@ from typing import Any
 
 from scan4mc.cli.options import add_model_options, add_quiet_option, compile_notice, positive_int, tell
 from scan4mc.core.files import STDIO
-from scan4mc.outputs import FORMATS
+from scan4mc.outputs import SUFFIXES
 from scan4mc.scanning.options import ScanOptions
 
 
@@ -47,7 +47,6 @@ def scan_options(args: argparse.Namespace) -> dict[str, Any]:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    suffixes = " ".join(suffix for output in FORMATS.values() for suffix in output.suffixes)
     parser.add_argument("genome", metavar="GENOME", help="FASTA, compressed or not; - for stdin")
     add_model_options(parser)
     parser.add_argument(
@@ -55,7 +54,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--output",
         action="append",
         metavar="FILE",
-        help=f"{suffixes}; may be repeated (default: BED on stdout)",
+        help=f"{' '.join(SUFFIXES)}; may be repeated (default: BED on stdout)",
     )
     add_scan_options(parser)
     parser.add_argument("--summary", metavar="FILE.json", help="also write the summary as JSON")
