@@ -6,6 +6,7 @@ import pytest
 from hypothesis import settings
 
 from scan4mc.cli.main import main
+from tests.reference import RECORDS, fasta_text
 
 # No deadline: a kernel's first call compiles it.
 settings.register_profile("quick", max_examples=40, deadline=None, derandomize=True, database=None)
@@ -39,3 +40,12 @@ def cli(capfd):
         return Outcome(status, *capfd.readouterr())
 
     return run
+
+
+@pytest.fixture
+def genome_file(tmp_path):
+    """RECORDS as FASTA, alone in a folder."""
+    path = tmp_path / "genomes" / "genome.fa"
+    path.parent.mkdir()
+    path.write_text(fasta_text(RECORDS))
+    return path

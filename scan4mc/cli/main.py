@@ -72,7 +72,9 @@ def _terminate(number: int, _: FrameType | None) -> None:
 
 def main(argv: Sequence[str] | None = None) -> int:
     # Unwinding, rather than dying, removes the temporary files.
-    signal.signal(signal.SIGTERM, _terminate)
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, _terminate)
     try:
         status = _dispatch(list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()

@@ -11,7 +11,7 @@ from scan4mc.core.errors import InputError, suggest
 from scan4mc.core.files import StrPath, display_name, open_text
 from scan4mc.core.tables import Row, read_rows
 
-_LOOKS_LIKE_DNA = re.compile(r"[ACGTUNRYSWKMBDHV-]{20,}", re.IGNORECASE)
+_LOOKS_LIKE_DNA = re.compile(r"[ACGTUNRYSWKMBDHVX-]{20,}", re.IGNORECASE)
 _WINDOW_COLUMNS = ("window", "sequence", "seq", "context", "data")
 _ID_COLUMNS = ("id", "name", "site", "site_id", "seq_id", "sequence_id", "window_id", "header")
 _LABEL_COLUMNS = ("label", "labels", "class", "y", "target", "methylated")
@@ -138,12 +138,16 @@ def _find_header(
     unnamed = [
         (number, names)
         for number, names in above
-        if not _is_comment(rows[number]) and names[window_at].strip("acgtn")
+        if not _is_comment(rows[number]) and not _is_bad_window(names[window_at])
     ]
     if not named and not unnamed:
         return [], 0
     number, names = (named or unnamed)[-1]
     return names, number + 1
+
+
+def _is_bad_window(text: str) -> bool:
+    return 0.8 * len(text) < sum(map(text.count, "acgtn"))
 
 
 def _names(row: Row) -> list[str]:
