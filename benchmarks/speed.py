@@ -49,9 +49,8 @@ def against_gzip(folder: Path, repeats: int) -> None:
         [(name, use.cpu, use.cpu / baseline, use.wall, round(use.peak_mb)) for name, use in usages.items()],
     )
     for name in ("BED calls", "Parquet of every site"):
-        print(
-            f"{name}: two threads are {usages[name].wall / usages[f'{name}, two threads'].wall:.2f} times as fast"
-        )
+        speed_up = usages[name].wall / usages[f"{name}, two threads"].wall
+        print(f"{name}: two threads are {speed_up:.2f} times as fast as one")
     print(f"Parquet: {parquet.stat().st_size / pq.read_metadata(parquet).num_rows:.2f} bytes a row\n")
 
 
@@ -91,9 +90,7 @@ def long_record(folder: Path, _: int) -> None:
         found = [start for line in file if (start := int(line.split("\t")[1])) >= length - tail + 20]
     if found != expected or not found:
         raise SystemExit("the calls past base 2^31 are wrong")
-    print(
-        f"One record of {length:,} bases: its last {len(found):,} calls are right; peak {usage.peak_mb:.0f} MB\n"
-    )
+    print(f"{length:,} bases: the last {len(found):,} calls are right; peak {usage.peak_mb:.0f} MB\n")
 
 
 PARTS = {"gzip": against_gzip, "contigs": many_contigs, "scale": scale, "long-record": long_record}

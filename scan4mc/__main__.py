@@ -1,4 +1,4 @@
-from scan4mc.cli.main import main
+from scan4mc.cli.main import run_as_program
 
 if __name__ == "__main__":
-    raise SystemExit(main())
+    raise SystemExit(run_as_program())

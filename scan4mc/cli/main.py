@@ -1,6 +1,7 @@
 """The entry point: picks the command, and turns errors and signals into exit statuses."""
 
 import argparse
+import gc
 import importlib
 import os
 import signal
@@ -71,10 +72,6 @@ def _terminate(number: int, _: FrameType | None) -> None:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    # Unwinding, rather than dying, removes the temporary files.
-    for number in (signal.SIGTERM, signal.SIGHUP):
-        if signal.getsignal(number) != signal.SIG_IGN:
-            signal.signal(number, _terminate)
     try:
         status = _dispatch(list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()
@@ -88,4 +85,17 @@ def main(argv: Sequence[str] | None = None) -> int:
     except (Scan4mcError, OSError) as error:
         print(f"scan4mc: error: {error}", file=sys.stderr)
         return 1
+    return status
+
+
+def run_as_program() -> int:
+    """`main`, with the settings that belong to a whole process."""
+    # Unwinding, rather than dying, removes the temporary files.
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, _terminate)
+    # Collecting while numba loads, and again at exit, would be a quarter of a short run.
+    gc.set_threshold(100_000)
+    status = main()
+    gc.freeze()
     return status

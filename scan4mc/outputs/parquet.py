@@ -34,6 +34,7 @@ class ParquetWriter(Writer):
                 use_dictionary=["chrom", "strand", "score", "pvalue"],
                 column_encoding={"start": "DELTA_BINARY_PACKED", "end": "DELTA_BINARY_PACKED"},
                 write_statistics=["chrom", "start"],
+                write_batch_size=1 << 14,
                 # Without Arrow's schema, dictionary-coded text is read back as plain strings.
                 store_schema=False,
             )

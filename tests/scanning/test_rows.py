@@ -130,13 +130,11 @@ def test_the_command_writes_the_apis_rows(cli, genome_file, tmp_path):
     stored = json.loads(pq.read_metadata(tmp_path / "sites.parquet").metadata[b"scan4mc"])
     assert stored["model"]["checksum"] == scan4mc.load_model("e_coli").checksum
 
-    assert cli(genome_file, "--species", "e_coli", "--quiet")[1:] == (
-        "".join(
-            f"{row['chrom']}\t{row['start']}\t{row['end']}\t4mC\t{round(row['score'] * 1000)}\t{row['strand']}\n"
-            for row in calls.to_pylist()
-        ),
-        "",
+    bed = "".join(
+        "{chrom}\t{start}\t{end}\t4mC\t{0}\t{strand}\n".format(round(row["score"] * 1000), **row)
+        for row in calls.to_pylist()
     )
+    assert cli(genome_file, "--species", "e_coli", "--quiet") == (0, bed, "")
 
 
 def test_predict_gives_the_scans_values(cli, genome_file, tmp_path):
