@@ -16,17 +16,19 @@ Two windows differ at the set bits of `(high ^ other_high) | (low ^ other_low)`.
 """
 
 
-@intrinsic
-def popcount(_context: Any, integer: Any) -> Any:
-    """The number of set bits. For use inside kernels."""
+def _count_bits(_context: Any, integer: Any) -> Any:
     return integer(integer), lambda _context, builder, _signature, values: builder.ctpop(values[0])
+
+
+popcount: Any = intrinsic(_count_bits)
+"""The number of set bits of an integer. For use inside kernels."""
 
 
 @kernel
 def pack(windows: Windows) -> Packed:
     packed = np.empty((2, len(windows)), np.uint64)
     for row in range(len(windows)):
-        high = low = 0
+        high = low = np.int64(0)
         for position in range(WINDOW):
             high |= (np.int64(windows[row, position]) >> 1) << position
             low |= (np.int64(windows[row, position]) & 1) << position

@@ -1,8 +1,10 @@
 """What every member of the table must do."""
 
+import re
 import subprocess
 import sys
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -118,3 +120,11 @@ def test_unknown_names():
 def test_importing_needs_no_scikit_learn():
     code = "import sys, scan4mc.encodings; sys.exit('sklearn' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_the_manual_lists_every_encoding_with_its_width():
+    listed = {}
+    manual = (Path(__file__).parents[2] / "docs" / "encodings.md").read_text("utf-8")
+    for names, widths in re.findall(r"^\| (`.+`) \| ([\d, ]+) \|", manual, re.MULTILINE):
+        listed |= zip(names.replace("`", "").split(", "), map(int, widths.split(", ")), strict=True)
+    assert listed == {name: len(encoding.columns) for name, encoding in ENCODINGS.items()}

@@ -1,0 +1,40 @@
+"""A comparison as one HTML file that needs no network. Needs the `report` extra."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from scan4mc.analysis import comparison_plots
+from scan4mc.analysis.comparison import SetComparison, Transfer
+from scan4mc.analysis.metrics import RATES
+from scan4mc.analysis.plots import render_page
+from scan4mc.core.files import StrPath, staged, write_errors
+from scan4mc.methods.meta_4mcpred import FEATURE_SETS
+
+if TYPE_CHECKING:
+    from scan4mc.analysis.feature_study import FeatureStudy
+
+
+def write_comparison_page(
+    comparisons: Sequence[SetComparison],
+    output: StrPath,
+    *,
+    transfers: Sequence[Transfer] = (),
+    grids: Sequence["FeatureStudy"] = (),
+    tsne: Sequence["FeatureStudy"] = (),
+) -> None:
+    """Tables, paired tests, curves and a two-sample logo for each set, then the analyses that are given."""
+    models = list(dict.fromkeys(name for comparison in comparisons for name in comparison.results))
+    with staged(output) as draft:
+        page = render_page(
+            "analysis/comparison_page.html",
+            comparisons=comparisons,
+            models=models,
+            transfers=transfers,
+            grids=grids,
+            tsne=tsne,
+            plots=comparison_plots,
+            rates=RATES,
+            feature_sets=FEATURE_SETS,
+        )
+        with write_errors(output):
+            draft.write_text(page, "utf-8", "replace")

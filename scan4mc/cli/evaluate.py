@@ -1,0 +1,132 @@
+"""scan4mc evaluate DATA"""
+
+import argparse
+from contextlib import nullcontext
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+from scan4mc.cli.call_options import add_call_options, chosen_calls
+from scan4mc.cli.labelled_options import DATA_HELP, add_labelled_options, chosen_sets, print_rows
+from scan4mc.cli.options import (
+    add_model_options,
+    add_quiet_option,
+    chosen_model,
+    compile_notice,
+    positive_int,
+    tell,
+)
+from scan4mc.core.errors import InputError
+from scan4mc.core.files import refuse_overwriting, staged
+
+if TYPE_CHECKING:
+    from scan4mc.analysis.evaluation import CrossValidation, Evaluation
+    from scan4mc.analysis.labelled_sets import LabelledSet
+
+Rows = list[dict[str, Any]]
+
+_NOT_WITH_CALLS = (
+    "folds",
+    "repeats",
+    "scores",
+    "negatives",
+    "column",
+    "label_column",
+    "nonredundant",
+    "unlike",
+    "max_identity",
+)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("data", metavar="DATA", help=f"{DATA_HELP}; with --calls, a genome")
+    add_model_options(parser)
+    parser.add_argument(
+        "--scores", metavar="FILE.tsv", help="also write each window with its label and score"
+    )
+    add_labelled_options(parser)
+    parser.add_argument(
+        "--repeats", type=positive_int, metavar="N", help="cross-validate N times, in new folds"
+    )
+    add_call_options(parser, required=False)
+    add_quiet_option(parser)
+
+
+def _refuse(args: argparse.Namespace, names: tuple[str, ...], reason: str) -> None:
+    for name in names:
+        if getattr(args, name) is not None and getattr(args, name) is not False:
+            raise InputError(f"--{name.replace('_', '-')} {reason}")
+
+
+def _on_calls(args: argparse.Namespace) -> Rows:
+    from scan4mc.analysis.calls_evaluation import evaluate_on_calls
+    from scan4mc.analysis.evaluation import with_cutoff
+
+    _refuse(args, _NOT_WITH_CALLS, "is for labelled windows, and does not go with --calls")
+    model = with_cutoff(chosen_model(args), min_score=args.min_score, max_pvalue=args.max_pvalue)
+    found = evaluate_on_calls(model, chosen_calls(args, args.data))
+    tell(args, f"Measured on {found.measured_on}.")
+    if not found.better_than_chance:
+        tell(args, "The model is no better than chance on these calls. `scan4mc train` fits one to them.")
+    return [{name: value for name, value in asdict(found).items() if name != "measured_on"}]
+
+
+def _of_model(args: argparse.Namespace, data: "LabelledSet") -> "Evaluation":
+    from scan4mc.analysis.evaluation import evaluate
+
+    found = evaluate(
+        data,
+        args.species,
+        method=args.method,
+        model=args.model,
+        min_score=args.min_score,
+        max_pvalue=args.max_pvalue,
+        progress=not args.quiet,
+    )
+    tell(args, found.describe_overlap())
+    return found
+
+
+def _of_method(args: argparse.Namespace, data: "LabelledSet") -> "CrossValidation":
+    from scan4mc.analysis.evaluation import cross_validate
+
+    return cross_validate(
+        data,
+        args.species,
+        method=args.method,
+        folds=args.folds,
+        repeats=args.repeats or 1,
+        min_score=args.min_score,
+        seed=args.seed,
+        progress=not args.quiet,
+    )
+
+
+def _on_windows(args: argparse.Namespace) -> Rows:
+    from scan4mc.analysis.evaluation import write_scores
+
+    _refuse(args, ("regions", "combined_motif"), "needs a genome and --calls")
+    if args.folds is None:
+        _refuse(args, ("repeats",), "needs --folds")
+    else:
+        _refuse(args, ("model", "max_pvalue"), "does not go with --folds, which refits a method in each fold")
+    refuse_overwriting(
+        [args.scores] if args.scores else [], [args.data, args.model, args.negatives, *(args.unlike or ())]
+    )
+    data, *others = chosen_sets(args, [args.data])
+    if others:
+        raise InputError(
+            f"{args.data} is several data sets. Name one, such as {data.name}, or use `compare`."
+        )
+    tell(args, str(data))
+    # Staged first, so that an output that cannot be written is refused before the work.
+    with staged(args.scores) if args.scores else nullcontext() as draft:
+        found = _of_model(args, data) if args.folds is None else _of_method(args, data)
+        if draft:
+            write_scores(found, draft)
+    return found.rows()
+
+
+def run(args: argparse.Namespace) -> None:
+    with compile_notice(args):
+        rows = _on_windows(args) if args.calls is None else _on_calls(args)
+    print_rows(rows)
