@@ -8,7 +8,7 @@ import numpy as np
 
 from scan4mc.analysis.motifs.counts import Evidence, gather_evidence
 from scan4mc.analysis.motifs.likelihood import rate
-from scan4mc.analysis.motifs.search import ALIKE, find_seed, refine, stands_out
+from scan4mc.analysis.motifs.search import ALIKE, find_seed, is_caller_bias, refine, stands_out
 from scan4mc.genome.calls.calls import ASSESSED, Calls, State, site_chunks
 from scan4mc.genome.calls.motif import Motif, Pattern
 from scan4mc.genome.calls.settings import MIN_CALLED, require_share
@@ -89,8 +89,8 @@ def _refit(evidence: Evidence, patterns: list[Pattern]) -> list[Pattern]:
         # A weak motif does not explain a strong one inside it.
         least = ALIKE * rate(evidence.total(pattern))
         left = evidence.without([other for other in kept if rate(evidence.total(other)) >= least])
-        if stands_out(left, pattern):
-            kept.append(refine(left, pattern))
+        if stands_out(left, pattern) and not is_caller_bias(left, refined := refine(left, pattern)):
+            kept.append(refined)
     return kept
 
 

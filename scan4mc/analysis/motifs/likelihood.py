@@ -6,6 +6,7 @@ gains t nats more than it costs is of the order of exp(-t).
 """
 
 import math
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -45,6 +46,7 @@ def costs_with_each_letter(pattern: Pattern) -> Nats:
     return (columns + letters.sum() - letters)[:, None] + LETTER_COSTS
 
 
+@lru_cache(maxsize=4096)
 def _costs_with_each_column(columns: tuple[int, ...]) -> Nats:
     return np.array([_columns_cost((*columns, column)) for column in range(WINDOW)])
 

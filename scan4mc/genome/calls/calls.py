@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scan4mc.core.alphabet import Codes, Windows
+from scan4mc.genome.calls.settings import CallSettings
 from scan4mc.genome.sites import Positions, windows_at
 
 CHUNK_BASES = 1 << 20
@@ -35,6 +36,9 @@ ASSESSED = (State.UNMODIFIED, State.UNCERTAIN, State.CALLED)
 class CallsReport:
     source: str
     format: str
+    genome: str
+    regions: str | None
+    settings: CallSettings
     rows: dict[str, int]
     """How many rows were used, and how many were not, by reason."""
     negatives: str
@@ -42,13 +46,16 @@ class CallsReport:
     unsequenced_bases: int
     """Left out because long stretches have no row of any kind."""
 
+    def describe_rows(self) -> str:
+        return "; ".join(f"{count:,} {reason}" for reason, count in self.rows.items())
+
     def __str__(self) -> str:
         lines = [f"{self.source} ({self.format}): {sum(self.rows.values()):,} rows"]
         lines += [f"{count:>12,}  {reason}" for reason, count in self.rows.items()]
         if self.unsequenced_bases:
             lines.append(
-                f"Left out as not sequenced: {self.unsequenced_bases:,} bases in long stretches without a row. "
-                "--regions sets this exactly."
+                f"Left out as not sequenced: {self.unsequenced_bases:,} bases in long stretches without "
+                "a row. --regions sets this exactly."
             )
         return "\n".join([*lines, f"Negatives: {self.negatives}."])
 

@@ -41,7 +41,7 @@ def _parse_row(line: str, settings: CallSettings) -> tuple[str, int, bool, Verdi
     fields = [field.strip(' "') for field in line.strip().split("\t")]
     if len(fields) != _COLUMNS:
         raise InputError(f"a GFF row has {_COLUMNS} columns, separated by tabs; this one has {len(fields)}")
-    name, _, kind, start, end, qv, strand, _, attribute_text = fields
+    name, tool, kind, start, end, qv, strand, _, attribute_text = fields
     position = parse_position(start, "start")
     verdict = Verdict.UNDETECTED if kind == "." else verdict_of_type(kind)
     if verdict == Verdict.OTHER_TYPE:
@@ -50,7 +50,8 @@ def _parse_row(line: str, settings: CallSettings) -> tuple[str, int, bool, Verdi
         raise InputError(f"a call in GFF counts from 1 and has start = end; this one has {start} and {end}")
     attributes = dict(pair.strip().partition("=")[::2] for pair in attribute_text.split(";"))
     if verdict == Verdict.CALL:
-        verdict = _judge(qv, attributes, settings)
+        # A scan writes its score, from 0 to 1, where PacBio writes a QV.
+        verdict = _judge("." if tool == "scan4mc" else qv, attributes, settings)
     return name, position - 1, is_minus(strand), verdict, attributes.get("context", "")
 
 

@@ -16,7 +16,7 @@ HAS_BASE = (np.arange(len(IUPAC))[:, None] >> np.arange(4) & 1).astype(bool)
 """By set and base code."""
 
 Pattern = tuple[tuple[int, int], ...]
-"""A motif's columns in the window, in order, each with its set of bases. The centre and each N are left out."""
+"""A motif's columns in the window, in order, each with its set of bases, less the centre and each N."""
 
 _COMPLEMENTS = str.maketrans("ACMGRSVTWYHKDBN", "TGKCYSBAWRDMHVN")
 

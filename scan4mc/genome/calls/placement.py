@@ -108,7 +108,7 @@ class Placement:
         np.maximum.at(self.states, index[is_site], states[is_site])
 
     def _fit(self, rows: Sequence[Row], shift: int = 0, swap: bool = False) -> tuple[NDArray[np.int64], ...]:
-        """Each row's verdict, its index, why it does not fit the genome (or 0), and its partner's distance."""
+        """Each row's verdict, its index, why it does not fit (or 0), and its partner's distance."""
         _, names, positions, strands, verdicts, contexts, partners = zip(*rows, strict=True)
         record_of_name = self._genome.record_of_name
         record = np.array([record_of_name.get(name, -1) for name in names])
@@ -143,8 +143,8 @@ class Placement:
         verdict, count = counts.most_common(1)[0]
         line, name, *_ = self._first_misfits[verdict]
         raise InputError(
-            f"the calls do not fit {self._genome.source}: {count:,} of {checked:,} 4mC rows, from this one on, "
-            f"are {REASONS[verdict]}. {self._likely_cause(verdict, name)}",
+            f"the calls do not fit {self._genome.source}: {count:,} of {checked:,} 4mC rows, from this "
+            f"one on, are {REASONS[verdict]}. {self._likely_cause(verdict, name)}",
             source,
             line,
         )

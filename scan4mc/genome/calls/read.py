@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import chain, islice
+from pathlib import Path
 from typing import TextIO
 
 from scan4mc.core.errors import InputError
@@ -36,13 +37,13 @@ def read_calls(
 
     `regions` is a BED file of what was sequenced. `print(result.report)` says what became of each row.
     """
-    source = display_name(calls)
+    source, settings = display_name(calls), settings or CallSettings()
     if [genome, calls, regions].count(STDIO) > 1:
         raise InputError("only one of the genome, the calls and the regions can come from stdin")
     with open_genome(genome) as opened:
         placement = Placement(opened, select_regions(opened, bed=regions))
     with open_text(calls) as stream:
-        kind = _place(_numbered_lines(stream, source), source, opened, placement, settings or CallSettings())
+        kind = _place(_numbered_lines(stream, source), source, opened, placement, settings)
     placement.refuse_misfits(source, _TOLERATED_MISFITS[kind], regions is not None)
 
     tally = placement.tally
@@ -56,7 +57,16 @@ def read_calls(
             unsequenced = placement.drop_unsequenced()
         placement.take_unlisted_as_unmodified()
     rows = {REASONS[verdict]: int(tally[verdict]) for verdict in Verdict if tally[verdict]}
-    report = CallsReport(source, kind, {REASONS[Verdict.CALL]: 0, **rows}, negatives, unsequenced)
+    report = CallsReport(
+        source=source,
+        format=kind,
+        genome=opened.source,
+        regions=None if regions is None else Path(regions).name,
+        settings=settings,
+        rows={REASONS[Verdict.CALL]: 0, **rows},
+        negatives=negatives,
+        unsequenced_bases=unsequenced,
+    )
     return Calls(placement.codes, placement.states, report)
 
 
@@ -114,8 +124,8 @@ def _recognise(head: list[tuple[int, str]], source: str) -> str:
             line[0] == ">"
         )
         raise InputError(
-            "not a row of PacBio GFF, bedMethyl or BED, which are separated by tabs, nor the header of a table "
-            f"with motif and position columns: {line.strip()[:60]!r}.{hint}",
+            "not a row of PacBio GFF, bedMethyl or BED, which are separated by tabs, nor the header of a "
+            f"table with motif and position columns: {line.strip()[:60]!r}.{hint}",
             source,
             number,
         )

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from scan4mc.core.errors import InputError
 
-MIN_CALLED = 0.1
+MIN_CALLED = 0.15
 """The least share of its sites that a reported motif has called."""
 
 _MAX_UNMODIFIED_FRACTION = 0.2

@@ -1,0 +1,66 @@
+"""scan4mc train"""
+
+import argparse
+import sys
+from typing import TYPE_CHECKING
+
+from scan4mc.cli.call_options import add_call_options, chosen_calls
+from scan4mc.cli.options import add_quiet_option, compile_notice, tell
+from scan4mc.core.errors import InputError
+from scan4mc.core.files import display_name, refuse_overwriting, staged
+from scan4mc.models.info import DEFAULT_METHOD
+
+if TYPE_CHECKING:
+    from scan4mc.training.own_calls import Training
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "input",
+        metavar="GENOME",
+        help="the FASTA file that the calls were made on; without --calls, a file of labelled windows",
+    )
+    parser.add_argument("-o", "--output", metavar="MODEL", required=True, help="the model file to write")
+    parser.add_argument("--method", metavar="NAME", default=DEFAULT_METHOD, help="(default: %(default)s)")
+    parser.add_argument("--seed", type=int, default=0, metavar="N", help="(default: %(default)s)")
+    parser.add_argument(
+        "--exact",
+        action="store_true",
+        help="keep every support vector of an SVM: scans are slower, and the model holds training windows",
+    )
+    add_call_options(parser, required=False)
+    windows = parser.add_argument_group("labelled windows in a table")
+    windows.add_argument("--column", metavar="NAME", help="the column that holds the windows")
+    windows.add_argument("--label-column", metavar="NAME", help="the column that holds the labels")
+    add_quiet_option(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    from scan4mc.methods import resolve_method
+
+    resolve_method(args.method)
+    refuse_overwriting([args.output], [args.input, args.calls, args.regions])
+    # Staged from the start, so that a folder that cannot be written is found before the work.
+    with staged(args.output) as draft, compile_notice(args):
+        training = _train(args)
+        training.model.save(draft)
+    print(training)
+    if not training.held_out.better_than_chance:
+        print(f"scan4mc: warning: {args.output} is no better than chance on held-out data", file=sys.stderr)
+    tell(args, f"Wrote {args.output}")
+
+
+def _train(args: argparse.Namespace) -> "Training":
+    from scan4mc.genome.window_files import read_labelled_windows
+    from scan4mc.training.own_calls import train_on_calls, train_on_windows
+
+    options = {"method": args.method, "seed": args.seed, "exact": args.exact, "progress": not args.quiet}
+    if args.calls is not None:
+        return train_on_calls(chosen_calls(args, args.input), **options)
+    if args.regions is not None:
+        raise InputError("--regions goes with a genome and --calls")
+    try:
+        windows, labels = read_labelled_windows(args.input, args.column, args.label_column)
+    except InputError as error:
+        raise InputError(f"{error}\nIf this file is a genome, give its calls with --calls.") from None
+    return train_on_windows(windows, labels, source=display_name(args.input), **options)
