@@ -1,0 +1,1 @@
+"""Scanning many genomes, on this machine or on a Dask cluster."""
