@@ -28,15 +28,16 @@ def information_heights(counts: ArrayLike) -> NDArray[np.float64]:
     return shares * np.maximum(2 - entropy - 3 / (2 * np.log(2) * totals), 0)
 
 
-def draw_logo(axes: Axes, heights: ArrayLike) -> None:
+def draw_logo(axes: Axes, heights: ArrayLike, least_top: float = 0) -> None:
     """Stack heights[position, base] around a site: positive ones above the axis, negative ones below.
 
     The middle position is the site's own C. It would dwarf the others, so it is grey and not to scale.
+    The axis reaches at least `least_top`, which keeps noise from looking like a motif.
     """
     stacks = np.array(heights, np.float64)
     flank = len(stacks) // 2
     stacks[flank] = 0
-    top = stacks.clip(min=0).sum(axis=1).max() or 1.0
+    top = max(stacks.clip(min=0).sum(axis=1).max(), least_top) or 1.0
     bottom = stacks.clip(max=0).sum(axis=1).min()
 
     letters, colours = [_letter(C, 0, 0, top)], [GREY]
