@@ -36,10 +36,11 @@ class Chunk:
         """Ascending indices into `codes`."""
         return _sites_of_pieces(self.codes, self.offset, self.length, plus, minus)
 
-    def locate(self, sites: Positions) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    def locate(self, sites: Positions) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
         """The record and the position in it of each of these ascending sites."""
         counts = np.diff(np.searchsorted(sites, self.offset), append=len(sites))
-        return np.repeat(self.record, counts), sites + np.repeat(self.start - self.offset, counts)
+        positions = np.repeat(self.start - self.offset, counts)
+        return np.repeat(self.record.astype(np.int32), counts), np.add(positions, sites, out=positions)
 
     def count_cytosines(self, record_lengths: NDArray[np.int64], plus: bool, minus: bool) -> tuple[int, int]:
         """On the chosen strands: all of them, and those within 20 bases of a record's end."""

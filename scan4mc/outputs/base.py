@@ -17,7 +17,7 @@ from scan4mc.genome.regions import Regions
 class Sites:
     """Scored sites, in record order and then by position."""
 
-    record: NDArray[np.int64]
+    record: NDArray[np.int32]
     start: NDArray[np.int64]
     minus: NDArray[np.bool_]
     score: Scores

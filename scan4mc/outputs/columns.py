@@ -27,8 +27,7 @@ def chrom_column(sites: Sites, names: list[str], escape: Callable[[str], str] = 
     """Its dictionary spans these rows' records only, since a genome can have millions."""
     first, last = sites.record[0], sites.record[-1]
     spanned = pa.array(map(escape, names[first : last + 1]), pa.string())
-    indices = np.subtract(sites.record, first, dtype=np.int32, casting="unsafe")
-    return pa.DictionaryArray.from_arrays(indices, spanned, safe=False)
+    return pa.DictionaryArray.from_arrays(sites.record - first, spanned, safe=False)
 
 
 def strand_column(sites: Sites) -> pa.DictionaryArray:

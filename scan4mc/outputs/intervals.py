@@ -14,7 +14,7 @@ _BINS_PER_BATCH = 1 << 16
 class Intervals(NamedTuple):
     """At least one, in record order and then by position."""
 
-    record: NDArray[np.int64]
+    record: NDArray[np.signedinteger]
     start: NDArray[np.int64]
     end: NDArray[np.int64]
     value: NDArray[np.number]

@@ -16,21 +16,22 @@ METADATA_KEY = "scan4mc"
 
 # The footer is read whole by every reader, so it cannot list a million contigs.
 _MAX_LISTED_RECORDS = 1000
+_GROUP_ROWS = 1 << 20
 
 
 class ParquetWriter(Writer):
-    batch_rows = 1 << 20
-
     def __init__(self, path: Path, header: ScanHeader) -> None:
         super().__init__(path, header)
         self._writer: pq.ParquetWriter | None = None
+        self._group: list[pa.RecordBatch] = []
 
     def _opened(self, schema: pa.Schema) -> pq.ParquetWriter:
         if self._writer is None:
             self._writer = pq.ParquetWriter(
                 self.path,
                 schema,
-                compression="zstd",
+                # The other columns are bit-packed and nearly random: zstd would cost time and gain little.
+                compression={"chrom": "zstd"},
                 use_dictionary=["chrom", "strand", "score", "pvalue"],
                 column_encoding={"start": "DELTA_BINARY_PACKED", "end": "DELTA_BINARY_PACKED"},
                 write_statistics=["chrom", "start"],
@@ -41,10 +42,17 @@ class ParquetWriter(Writer):
         return self._writer
 
     def write(self, sites: Sites) -> None:
-        batch = site_batch(sites, self.header.names)
-        self._opened(batch.schema).write_batch(batch, row_group_size=len(sites))
+        self._group.append(site_batch(sites, self.header.names))
+        if sum(map(len, self._group)) >= _GROUP_ROWS:
+            self._write_group()
+
+    def _write_group(self) -> None:
+        if self._group:
+            table, self._group = pa.Table.from_batches(self._group).unify_dictionaries(), []
+            self._opened(table.schema).write_table(table, row_group_size=len(table))
 
     def finish(self, summary: dict[str, Any]) -> None:
+        self._write_group()
         names, lengths = self.header.names, self.header.lengths
         longest = np.sort(np.argsort(-lengths, kind="stable")[:_MAX_LISTED_RECORDS])
         metadata = {
