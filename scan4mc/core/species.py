@@ -24,6 +24,9 @@ SPECIES = {
 }
 
 
+NAMED_SPECIES = tuple(name for name in SPECIES if name != POOLED)
+
+
 def _letters(name: str) -> str:
     return re.sub(r"[\W_]", "", name.lower())
 

@@ -22,4 +22,5 @@ class ModelInfo:
     cutoff: float | None = None
     """The lowest score that is a call. Without one, a call has a p-value of at most 0.01."""
     provenance: dict[str, Any] = field(default_factory=dict)
-    """Inputs, settings and seed. `datasets` lists the named data sets that it was trained on."""
+    """Inputs, settings and seed. It was trained on the named `datasets`, and on the
+    training sites of the species in `known_sites`."""

@@ -3,7 +3,7 @@
 import numpy as np
 
 from scan4mc.core.alphabet import Windows
-from scan4mc.core.species import POOLED, SPECIES
+from scan4mc.core.species import NAMED_SPECIES, POOLED
 from scan4mc.methods import Method
 from scan4mc.models.info import CALL_PVALUE, ModelInfo
 from scan4mc.models.model import Model
@@ -65,5 +65,5 @@ def published_model(
 
 
 def _background(species: str, count: int) -> Windows:
-    members = [name for name in SPECIES if name != POOLED] if species == POOLED else [species]
+    members = NAMED_SPECIES if species == POOLED else [species]
     return np.concatenate([background_windows(name, "train", count // len(members)) for name in members])

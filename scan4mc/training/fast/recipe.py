@@ -1,0 +1,54 @@
+"""The shipped networks: teachers pre-trained on every species, tuned on one, and distilled."""
+
+from collections.abc import Collection, Sequence
+
+import numpy as np
+
+from scan4mc.core.runtime import progress_bar
+from scan4mc.models.quantise import FloatNetwork
+from scan4mc.training.fast.corpus import Corpus
+from scan4mc.training.fast.descent import Schedule, descend
+from scan4mc.training.fast.distil import distil
+from scan4mc.training.fast.examples import Sampler
+from scan4mc.training.fast.labelled import fit_one_task
+from scan4mc.training.fast.network import Network, Shape
+
+SEED = 0
+
+# Teachers that differ average better: each is a k-mer length and a mutation rate.
+_TEACHERS = ((4, 0.02), (5, 0.04), (6, 0.02), (5, 0.01), (4, 0.04), (5, 0.02), (6, 0.04), (4, 0.01))
+_PRETRAINING = Schedule(steps=12_000, batch=512, rate=0.004, decay=0.35)
+_TUNING = Schedule(steps=2500, batch=256, rate=0.001, decay=0.5)
+_TUNING_EPOCHS = 6
+_TUNING_MUTATION_RATE = 0.03
+_UNLABELLED = 2_000_000
+
+
+def pretrain(corpus: Corpus, progress: bool) -> list[Network]:
+    species, teachers = list(corpus.training.values()), []
+    with progress_bar(len(_TEACHERS), "Pre-training", show=progress, unit="teacher") as bar:
+        for number, (k, mutation_rate) in enumerate(_TEACHERS):
+            rng = _stream(f"teacher {number}")
+            network = Network.random(Shape(k, stride=1, channels=32, units=96, hidden=32), rng, len(species))
+            teachers.append(descend(network, Sampler(species, mutation_rate, rng).by_species, _PRETRAINING))
+            bar.update()
+    return teachers
+
+
+def species_network(corpus: Corpus, teachers: Sequence[Network], species: str) -> FloatNetwork:
+    rng, examples, task = _stream(species), corpus.training[species], list(corpus.training).index(species)
+    sampler = Sampler([examples], _TUNING_MUTATION_RATE, rng)
+    steps = min(_TUNING.steps, _TUNING_EPOCHS * 2 * len(examples.sites) // _TUNING.batch)
+    schedule = _TUNING._replace(steps=steps)
+    tuned = [descend(teacher.for_task(task), sampler.as_one_task, schedule) for teacher in teachers]
+    return distil(tuned, sampler.unlabelled(_UNLABELLED), rng)
+
+
+def pooled_network(corpus: Corpus, left_out: Collection[str] = ()) -> FloatNetwork:
+    species = [examples for name, examples in corpus.training.items() if name not in left_out]
+    return fit_one_task(species, _stream(" ".join(["pooled", *left_out])), progress=False)
+
+
+def _stream(name: str) -> np.random.Generator:
+    """One for each network, so that none depends on which others are built."""
+    return np.random.default_rng([SEED, *name.encode()])

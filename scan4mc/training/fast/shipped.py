@@ -1,0 +1,81 @@
+"""From a trained network to a shipped model: quantised, with its p-values and its test figures."""
+
+import numpy as np
+
+from scan4mc.core.alphabet import Windows
+from scan4mc.core.species import NAMED_SPECIES, POOLED
+from scan4mc.models.info import CALL_PVALUE, DEFAULT_METHOD, ModelInfo
+from scan4mc.models.model import Model
+from scan4mc.models.pvalues import PValueTable
+from scan4mc.models.quantise import FloatNetwork, quantise
+from scan4mc.training.background import describe_background, measure_on_background
+from scan4mc.training.fast.corpus import REAL_STAND_INS, Corpus
+from scan4mc.training.fast.recipe import SEED, pooled_network
+
+# A species goes out with those that lend or borrow its background, and the two Geobacteraceae go together.
+POOLED_FOLDS = (
+    ("e_coli", "tolypocladium", "d_melanogaster"),
+    ("a_thaliana", "f_vesca", "r_chinensis", "c_equisetifolia"),
+    ("g_subterraneus", "g_pickeringii", "m_musculus"),
+    ("c_elegans", "s_cerevisiae"),
+)
+
+_POOLED_CALIBRATION = 25_000
+_PROVENANCE = {"known_sites": list(NAMED_SPECIES), "seed": SEED}
+
+
+def species_model(corpus: Corpus, network: FloatNetwork, species: str) -> Model:
+    scorer, background = quantise(network), corpus.held_back[species].background
+    table = PValueTable.from_background(scorer.score(background))
+    found = measure_on_background(scorer.score, species, call_score=table.min_score(CALL_PVALUE))
+    stand_in = f" and that of {REAL_STAND_INS[species]}" if species in REAL_STAND_INS else ""
+    info = ModelInfo(
+        method=DEFAULT_METHOD,
+        species=species,
+        training_data=f"{len(corpus.training[species].sites):,} SMRT sites against its background{stand_in}, "
+        "after pre-training on twelve species",
+        background=f"{len(background):,} cytosines: {describe_background(species)}",
+        metrics={
+            "auc": found["auc"],
+            "recall": found["sites_called"],
+            "background_called": found["background_called"],
+            "auc_before_quantising": measure_on_background(network.logits, species)["auc"],
+        },
+        measured_on=f"{found['sites']:,} test sites against {found['background']:,} held-out cytosines"
+        + " (simulated)" * (species in REAL_STAND_INS),
+        provenance=_PROVENANCE,
+    )
+    return Model(scorer, table, info)
+
+
+def pooled_model(corpus: Corpus) -> Model:
+    """It learns from every species, so its figures are those of the same recipe with some left out."""
+    left_out = {}
+    for fold in POOLED_FOLDS:
+        scorer = quantise(pooled_network(corpus, fold))
+        table = PValueTable.from_background(scorer.score(_equal_backgrounds(corpus, fold)))
+        for name in fold:
+            left_out[name] = measure_on_background(
+                scorer.score, name, call_score=table.min_score(CALL_PVALUE)
+            )
+    scorer = quantise(pooled_network(corpus))
+    site_count = sum(len(examples.sites) for examples in corpus.training.values())
+    info = ModelInfo(
+        method=DEFAULT_METHOD,
+        species=POOLED,
+        training_data=f"{site_count:,} SMRT sites of twelve species, each against its own background",
+        background="the twelve species' backgrounds in equal parts, four of them simulated",
+        metrics={
+            name: float(np.mean([found[key] for found in left_out.values()]))
+            for name, key in (("auc", "auc"), ("recall", "sites_called"), ("background_called",) * 2)
+        },
+        measured_on="twelve species left out of training in turn, on average (four on simulated background)",
+        provenance={**_PROVENANCE, "left_out": left_out},
+    )
+    return Model(scorer, PValueTable.from_background(scorer.score(_equal_backgrounds(corpus))), info)
+
+
+def _equal_backgrounds(corpus: Corpus, left_out: tuple[str, ...] = ()) -> Windows:
+    """A small background is repeated, to weigh as much as the others."""
+    parts = [examples.background for name, examples in corpus.held_back.items() if name not in left_out]
+    return np.concatenate([part[np.arange(_POOLED_CALIBRATION) % len(part)] for part in parts])
