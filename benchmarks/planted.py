@@ -11,10 +11,7 @@ from numpy.typing import NDArray
 Sites = NDArray[np.int64]
 """0-based positions in one record. A G is a site on the minus strand."""
 
-_CLASSES = {
-    **{"R": "AG", "Y": "CT", "S": "CG", "W": "AT", "K": "GT", "M": "AC"},
-    **{"B": "CGT", "D": "AGT", "H": "ACT", "V": "ACG", "N": "ACGT"},
-}
+_CLASSES = dict(zip("RYSWKMBDHVN", "AG CT CG AT GT AC CGT AGT ACT ACG ACGT".split(), strict=True))  # noqa: SIM905
 _COMPLEMENT = str.maketrans("ACGT", "TGCA")
 
 

@@ -19,7 +19,7 @@ BASES_OF_KMER = np.indices((4,) * K).reshape(K, -1)
 
 _PRIOR_VARIANCES = (0.002, 0.01, 0.05)
 _FIRST, _SECOND, _THIRD = BASES_OF_KMER
-# A 3-mer's weight is the sum of weights for its bases, its two pairs and itself, so rare ones borrow strength.
+# A 3-mer's weight is a sum over its bases, its two pairs and itself, so rare ones borrow strength.
 _PARTS = np.vstack(
     [np.eye(4)[:, codes] for codes in BASES_OF_KMER]
     + [np.eye(16)[:, 4 * _FIRST + _SECOND] * 0.7, np.eye(16)[:, 4 * _SECOND + _THIRD] * 0.7, np.eye(64) * 0.5]
