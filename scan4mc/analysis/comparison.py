@@ -1,5 +1,6 @@
 """Several models on the same windows, with intervals and paired tests."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from itertools import combinations
@@ -88,11 +89,11 @@ def on_unseen_windows(
 ) -> tuple[LabelledSet, dict[str, Evaluation]]:
     """Without the windows that any of the models was trained on, so that all are judged on the same ones."""
     seen = {name: result.trained_on for name, result in results.items() if result.trained_on is not None}
-    notes = [
-        f"{name}: {result.describe_overlap()}"
-        for name, result in results.items()
-        if name not in seen or seen[name].any()
-    ]
+    names_by_overlap = defaultdict(list)
+    for name, result in results.items():
+        if name not in seen or seen[name].any():
+            names_by_overlap[result.describe_overlap()].append(name)
+    notes = [f"{', '.join(names)}: {overlap}" for overlap, names in names_by_overlap.items()]
     data = replace(data, notes=(*data.notes, *notes))
     trained = np.any([np.zeros_like(data.labels), *seen.values()], axis=0)
     if keep_trained or not trained.any():
@@ -103,7 +104,7 @@ def on_unseen_windows(
             "Choose a test set, cross-validate with --folds, or add --keep-trained.",
             data.name,
         )
-    data = data.without(trained, "that a model was trained on")
+    data = data.without(trained, "that were trained on")
     unseen = np.zeros_like(data.labels)
     return data, {
         name: Evaluation(data, result.scores[~trained], result.cutoff, unseen if name in seen else None)
@@ -176,6 +177,8 @@ def compare(
         }
         if folds is not None:
             data = replace(data, notes=(*data.notes, f"Scores are from {folds}-fold cross-validation."))
+        elif chosen and species is not None:
+            data = replace(data, notes=(*data.notes, f"The methods' models are those of {data.species}."))
         comparisons.append(_tested(*on_unseen_windows(data, results, keep_trained), resamples, seed))
     return comparisons
 

@@ -68,8 +68,8 @@ def draw_two_sample_logo(axes: "Axes", differences: NDArray[np.float64], first: 
     """Above the axis, the bases that are commoner in the first sample; below, in the second."""
     draw_logo(axes, 100 * differences)
     axes.set_ylabel("Difference in share, % points")
-    low, high = axes.get_ylim()
-    axes.set_ylim(low - 0.14 * (high - low), high + 0.14 * (high - low))
+    reach = 1.25 * max(map(abs, axes.get_ylim()))
+    axes.set_ylim(-reach, reach)
     axes.text(0.01, 0.98, f"Commoner in {first}", va="top", transform=axes.transAxes)
     axes.text(0.01, 0.02, f"Commoner in {second}", va="bottom", transform=axes.transAxes)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import ndtri
+from scipy.stats import hypergeom
 
 from scan4mc.core.alphabet import BASES, FLANK, Windows, as_windows
 from scan4mc.core.errors import InputError
@@ -19,14 +19,13 @@ def _counts(windows: Windows) -> NDArray[np.int64]:
 def enrichment(first: Iterable[str] | Windows, second: Iterable[str] | Windows) -> NDArray[np.float64]:
     """For each position and base, its share among the first windows less its share among the second.
 
-    It is 0 unless a two-proportion z-test finds it significant, with Bonferroni's correction for 160 tests.
+    It is 0 unless Fisher's exact test finds it significant, with Bonferroni's correction for 160 tests.
     """
     first, second = as_windows(first), as_windows(second)
     if not len(first) or not len(second):
         raise InputError("a two-sample logo needs windows in both samples")
     in_first, in_second = _counts(first), _counts(second)
     difference = in_first / len(first) - in_second / len(second)
-    pooled = (in_first + in_second) / (len(first) + len(second))
-    error = np.sqrt(pooled * (1 - pooled) * (1 / len(first) + 1 / len(second)))
-    least_z = -ndtri(SIGNIFICANCE / 2 / (2 * FLANK * len(BASES)))
-    return np.where(np.abs(difference) > least_z * error, difference, 0)
+    by_chance = hypergeom(len(first) + len(second), in_first + in_second, len(first))
+    pvalues = 2 * np.minimum(by_chance.cdf(in_first), by_chance.sf(in_first - 1))
+    return np.where(pvalues < SIGNIFICANCE / (2 * FLANK * len(BASES)), difference, 0)

@@ -66,7 +66,7 @@ class Evaluation:
             )
         if not self.trained_on.any():
             return "None of these windows is in the model's published training data."
-        return f"The model was trained on {self.data.describe(self.trained_on)} of these."
+        return f"The model was trained on {self.data.describe(self.trained_on)} of this set."
 
 
 @dataclass(frozen=True, eq=False)

@@ -55,7 +55,7 @@ class FeatureStudy:
         """By feature set, then classifier. AdaBoost and k-NN join the four that the method uses."""
         stump = DecisionTreeClassifier(max_depth=1, max_features="sqrt")
         others = {
-            "AB": AdaBoostClassifier(stump, n_estimators=100, learning_rate=0.5, random_state=self._seed),
+            "AB": AdaBoostClassifier(stump, n_estimators=50, random_state=self._seed),
             "KNN": KNeighborsClassifier(15),
         }
         folds = StratifiedKFold(INNER_FOLDS, shuffle=True, random_state=self._seed)

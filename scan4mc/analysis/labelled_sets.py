@@ -12,7 +12,7 @@ from scan4mc.analysis.redundancy import MAX_IDENTITY, Mask, redundant_with, redu
 from scan4mc.core.alphabet import Windows, as_windows
 from scan4mc.core.errors import InputError, suggest
 from scan4mc.core.files import STDIO, StrPath, display_name
-from scan4mc.core.species import POOLED, SPECIES, resolve_species
+from scan4mc.core.species import NAMED_SPECIES, resolve_species
 from scan4mc.encodings.labels import Labels, as_labels
 from scan4mc.genome.window_files import read_labelled_windows, read_windows
 from scan4mc.training.background import TEST_WINDOWS, background_windows, is_simulated, known_sites
@@ -43,11 +43,16 @@ class LabelledSet:
     def is_public(self) -> bool:
         return self.name in _set_names()
 
+    @property
+    def has_published_negatives(self) -> bool:
+        return self.name in dataset_names()
+
     def describe(self, mask: Mask | None = None) -> str:
         """The number in each class, of all the windows or of the marked ones."""
         labels = self.labels if mask is None else self.labels[mask]
-        counts = {"site": np.count_nonzero(labels), "non-site": np.count_nonzero(~labels)}
-        return " and ".join(f"{count:,} {noun}{'' if count == 1 else 's'}" for noun, count in counts.items())
+        counts = {"site": int(labels.sum()), "non-site": int((~labels).sum())}
+        parts = [f"{count:,} {noun}{'s' * (count > 1)}" for noun, count in counts.items() if count]
+        return " and ".join(parts) or "no windows"
 
     def without(self, mask: Mask, reason: str) -> Self:
         note = f"Left out {self.describe(mask)} {reason}."
@@ -71,7 +76,7 @@ Data = LabelledSet | StrPath | tuple[Iterable[str] | Windows, ArrayLike]
 
 
 def _set_names() -> list[str]:
-    return dataset_names() + [f"{BACKGROUND}/{species}" for species in SPECIES if species != POOLED]
+    return dataset_names() + [f"{BACKGROUND}/{species}" for species in NAMED_SPECIES]
 
 
 def is_named_set(source: StrPath) -> bool:

@@ -50,7 +50,7 @@ def test_windows_that_one_model_saw_are_left_out_for_all(data_folder):
     models = {"saw": counting_model(provenance={"datasets": ["chen/e_coli"]}), "private": counting_model()}
     (found,) = compare("manavalan/e_coli", models=models, resamples=20)
     assert [row["fp"] + row["tn"] for row in found.rows()] == [26, 26]
-    assert "108 non-sites that a model was trained on" in str(found.data)
+    assert "108 non-sites that were trained on" in str(found.data)
     assert (
         len(compare("manavalan/e_coli", models=models, keep_trained=True, resamples=20)[0].data.labels) == 268
     )

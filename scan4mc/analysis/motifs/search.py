@@ -116,8 +116,8 @@ def _best_widening(evidence: Evidence, pattern: Pattern) -> Pattern | None:
         for letter in range(1, ANY_BASE + 1):
             if letter != bases and letter & bases == bases and letter & alike == letter:
                 wider = with_letter(pattern, column, letter)
-                value = gain(counts[:, letter], everything - counts[:, letter]) - cost(wider)
-                options.append((float(value), wider, with_letter(pattern, column, letter & ~bases)))
+                value = float(gain(counts[:, letter], everything - counts[:, letter]) - cost(wider))
+                options.append((value, wider, with_letter(pattern, column, letter & ~bases)))
     for value, wider, added in sorted(options, reverse=True):
         if value > own_value and not _has_dead_part(evidence, added):
             return wider
@@ -147,7 +147,7 @@ def is_caller_bias(evidence: Evidence, pattern: Pattern) -> bool:
     """
     own, near, far = _surroundings(evidence, pattern)
     raised = rate(far) < ALIKE * rate(near) and gain(near, far) > _CLEAR_DIFFERENCE
-    return bool(raised and rate(own) < min(_HIGHEST_HILL, _STEEPEST_HILL * rate(near)))
+    return bool(raised and rate(own) < np.minimum(_HIGHEST_HILL, _STEEPEST_HILL * rate(near)))
 
 
 def _surroundings(evidence: Evidence, pattern: Pattern) -> tuple[Counts, Counts, Counts]:
