@@ -7,38 +7,72 @@ from scan4mc.core.errors import InputError, MissingExtraError, ModelError, Outpu
 from scan4mc.core.version import __version__
 
 if TYPE_CHECKING:
+    from scan4mc.analysis.calls_evaluation import evaluate_on_calls
+    from scan4mc.analysis.comparison import compare
+    from scan4mc.analysis.evaluation import cross_validate, evaluate
+    from scan4mc.analysis.motifs import find_motifs
+    from scan4mc.analysis.report import write_report
     from scan4mc.api import predict, scan, scan_to
+    from scan4mc.batching.batch import scan_batch
+    from scan4mc.batching.sample import Sample
+    from scan4mc.genome.calls.read import read_calls
+    from scan4mc.genome.calls.settings import CallSettings
     from scan4mc.models.model import Model
     from scan4mc.scanning.choice import load_model
     from scan4mc.scanning.options import ScanOptions
     from scan4mc.scanning.summary import ScanSummary
+    from scan4mc.training.own_calls import train_on_calls, train_on_windows
+
+# Imported on first use, so that `scan4mc --help` loads neither numba nor pyarrow.
+_MODULE_OF = {
+    "CallSettings": "genome.calls.settings",
+    "Model": "models.model",
+    "Sample": "batching.sample",
+    "ScanOptions": "scanning.options",
+    "ScanSummary": "scanning.summary",
+    "compare": "analysis.comparison",
+    "cross_validate": "analysis.evaluation",
+    "evaluate": "analysis.evaluation",
+    "evaluate_on_calls": "analysis.calls_evaluation",
+    "find_motifs": "analysis.motifs",
+    "load_model": "scanning.choice",
+    "predict": "api",
+    "read_calls": "genome.calls.read",
+    "scan": "api",
+    "scan_batch": "batching.batch",
+    "scan_to": "api",
+    "train_on_calls": "training.own_calls",
+    "train_on_windows": "training.own_calls",
+    "write_report": "analysis.report",
+}
 
 __all__ = [
+    "CallSettings",
     "InputError",
     "MissingExtraError",
     "Model",
     "ModelError",
     "OutputError",
+    "Sample",
     "Scan4mcError",
     "ScanOptions",
     "ScanSummary",
     "__version__",
+    "compare",
+    "cross_validate",
+    "evaluate",
+    "evaluate_on_calls",
+    "find_motifs",
     "load_model",
     "predict",
+    "read_calls",
     "scan",
+    "scan_batch",
     "scan_to",
+    "train_on_calls",
+    "train_on_windows",
+    "write_report",
 ]
-
-# Imported on first use, so that `scan4mc --help` loads neither numba nor pyarrow.
-_MODULE_OF = {
-    "load_model": "scanning.choice",
-    "predict": "api",
-    "scan": "api",
-    "scan_to": "api",
-    "Model": "models.model",
-    "ScanOptions": "scanning.options",
-    "ScanSummary": "scanning.summary",
-}
 
 
 def __getattr__(name: str) -> Any:

@@ -14,7 +14,7 @@ from scan4mc.genome.open import GenomeSource
 from scan4mc.genome.window_files import read_windows
 from scan4mc.models.model import Model
 from scan4mc.outputs import check_outputs
-from scan4mc.scanning.choice import ModelSource, build_pipeline, choose_model, load_model  # noqa: F401
+from scan4mc.scanning.choice import ModelSource, build_pipeline, choose_model
 from scan4mc.scanning.options import ScanOptions
 from scan4mc.scanning.scanner import Progress, scan_to_batches, scan_to_files
 from scan4mc.scanning.summary import ScanSummary

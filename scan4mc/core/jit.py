@@ -6,12 +6,13 @@ from contextlib import contextmanager
 from typing import Any, TypeVar, cast
 
 import numba
+from numba import extending
 from numba.core import event
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # No fastmath: a score must not depend on the CPU or on its place in a batch.
-_OPTIONS = {"nogil": True, "error_model": "numpy"}
+_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
 
 
 def kernel(function: Function) -> Function:
@@ -28,6 +29,11 @@ def inline(function: Function) -> Function:
     Keep it in their file: numba's cache notices changes to a kernel's own file only.
     """
     return cast(Function, numba.njit(inline="always", **_OPTIONS)(function))
+
+
+def intrinsic(function: Callable[..., Any]) -> Callable[..., Any]:
+    """LLVM code for kernels. They call it without its first argument, the typing context."""
+    return extending.intrinsic(function)
 
 
 @contextmanager

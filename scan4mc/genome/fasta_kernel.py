@@ -95,7 +95,7 @@ def read_block(
             start = index
             while index < size and _CLASS_OF_BYTE[block[index]] == _BASE:
                 index += one
-            count = np.int64(index - start)
+            count = np.int64(index - start).item()
             _add_run(state, records[state.records - 1], state.offset + np.int64(start), count)
             if len(bases):
                 source, target = block[start:index], bases[state.bases : state.bases + count]

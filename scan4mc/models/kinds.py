@@ -2,8 +2,9 @@
 
 import pkgutil
 
+from scan4mc.core.checks import Tree
 from scan4mc.core.errors import ModelError
-from scan4mc.models.scorer import Scorer, Tree
+from scan4mc.models.scorer import Scorer
 
 SCORERS = {
     "lookup": "scan4mc.models.lookup:LookupNetwork",

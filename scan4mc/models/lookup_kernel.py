@@ -10,11 +10,10 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from scan4mc.core.alphabet import FLANK, WINDOW, C, Codes, Scores
-from scan4mc.core.jit import inline, kernel
+from scan4mc.core.jit import inline, intrinsic, kernel
 from scan4mc.genome.sites import Positions
 
 UNITS = 32

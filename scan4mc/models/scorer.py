@@ -6,7 +6,7 @@ from typing import ClassVar, Self
 import numpy as np
 
 from scan4mc.core.alphabet import Codes, Scores, Windows
-from scan4mc.core.checks import Tree, checked_array, require  # noqa: F401
+from scan4mc.core.checks import Tree
 from scan4mc.genome.sites import Positions, windows_at
 
 _WINDOWS_PER_BATCH = 4096

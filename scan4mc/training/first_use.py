@@ -18,13 +18,17 @@ from scan4mc.models.model import Model
 FOLDER_VARIABLE = "SCAN4MC_CACHE"
 
 
+def model_key(method: Method, species: str) -> str:
+    """A name that changes with the release, the recipe, its settings and its data, so none goes stale."""
+    inputs = method.recipe, method.max_per_class, method.training_sets(species), tuned_settings(species)
+    digest = hashlib.sha256(repr((__version__, inputs)).encode()).hexdigest()
+    return f"{method.name}.{species}.{digest[:16]}"
+
+
 def cache_path(method: Method, species: str) -> Path:
-    """The name changes with anything that would change the model, so a stale one is never found."""
     named = os.environ.get(FOLDER_VARIABLE)
     folder = Path(named).expanduser() if named else platformdirs.user_cache_path("scan4mc") / "models"
-    inputs = method.recipe, method.max_per_class, method.training_sets(species), tuned_settings(species)
-    key = hashlib.sha256(repr((__version__, inputs)).encode()).hexdigest()[:16]
-    return folder / f"{method.name}.{species}.{key}.model"
+    return folder / f"{model_key(method, species)}.model"
 
 
 def cached_model(method: str, species: str, *, progress: bool = False) -> Model:

@@ -72,7 +72,7 @@ class Calls:
     report: CallsReport
 
     def count(self, states: Sequence[State]) -> int:
-        return sum(np.count_nonzero(chosen) for _, chosen in _choose(self.states, states))
+        return sum(int(np.count_nonzero(chosen)) for _, chosen in _choose(self.states, states))
 
     def sites(self, states: Sequence[State], limit: int) -> Positions:
         """All the sites in these states, or `limit` of them, evenly spread."""

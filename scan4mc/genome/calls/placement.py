@@ -91,11 +91,11 @@ class Placement:
         paired[paired] = self.codes[index[paired] + partners[paired]] == G
         self._raise_states(index[paired] + partners[paired], _STATE_OF_VERDICT[given[paired]])
 
-        self._checked_rows += np.count_nonzero(checked)
+        self._checked_rows += int(checked.sum())
         self._sample += [rows[at] for at in np.flatnonzero(checked)[: _ROWS_TO_DIAGNOSE - len(self._sample)]]
         for verdict in _MISFITS:
             if self.tally[verdict] and verdict not in self._first_misfits:
-                self._first_misfits[verdict] = rows[np.argmax(verdicts == verdict)]
+                self._first_misfits[verdict] = rows[int(np.argmax(verdicts == verdict))]
 
     def add_motif(self, verdict: Verdict, motif: Motif | None) -> None:
         self.tally[verdict] += 1
@@ -125,7 +125,7 @@ class Placement:
         differs = np.zeros(len(index), bool)
         if any(contexts):
             rows = np.flatnonzero(on_c & (np.array([len(context) for context in contexts]) == WINDOW))
-            stated = encode("".join(contexts[row] for row in rows)).reshape(-1, WINDOW)
+            stated = encode("".join(contexts[row] for row in rows.tolist())).reshape(-1, WINDOW)
             stated[minus[rows]] = reverse_complement(stated[minus[rows]])
             actual = self.codes[index[rows, None] + np.arange(-FLANK, FLANK + 1)]
             differs[rows] = ((stated != actual) & (stated != UNKNOWN) & (actual != UNKNOWN)).any(1)
@@ -166,9 +166,9 @@ class Placement:
         dropped = 0
         for first, last in _runs_of_zeros(self._rows_in_bin, max(shortest, _SHORTEST_GAP_BINS)):
             gap = slice(first * _BIN_BASES, last * _BIN_BASES)
-            dropped += np.count_nonzero(self.codes[gap] != UNKNOWN)
+            dropped += int(np.count_nonzero(self.codes[gap] != UNKNOWN))
             self.states[gap] = State.OUTSIDE
-        return int(dropped)
+        return dropped
 
     def take_unlisted_as_unmodified(self) -> None:
         for sites in site_chunks(self.states, [State.UNLISTED]):

@@ -113,7 +113,7 @@ def _plan(
             while number & 1:
                 splits[parent, _PLANE] += _WORDS
                 number >>= 1
-            start, past = np.int64(splits[parent, _OWN]), np.int64(splits[parent, _PAST])
+            start, past = int(splits[parent, _OWN]), int(splits[parent, _PAST])
             own = start + _WORDS
         else:
             tree, first_leaf = tree + 1, leaf

@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import sklearn
@@ -55,7 +56,8 @@ class Fitter:
         match part:
             case Fit():
                 tuned = self._settings.get(part.name or "", {})
-                learner = replace(part.learner, **{key: (value,) for key, value in tuned.items()})
+                grids: dict[str, Any] = {key: (value,) for key, value in tuned.items()}
+                learner = replace(part.learner, **grids)
                 return self._learn(learner, columns, part.name)
             case Iterate():
                 return self._iterate(part, columns)

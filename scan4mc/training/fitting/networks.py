@@ -48,7 +48,7 @@ def fit_network(learner: Network, task: Task) -> Node:
     """Keeps the epoch that is best on a sixth of the windows, which alone get a held-out value."""
     train, test = _split(task)
     spreads = task.features[train].std(axis=0)
-    scales = 1 / np.where(spreads > 1e-9, spreads, np.float32(np.inf))
+    scales = np.reciprocal(np.where(spreads > 1e-9, spreads, np.float32(np.inf)))
     rng = np.random.default_rng(task.seed)
     weights, dropouts = _initial(learner, _positions(learner, len(scales)), rng)
     best = FittedNetwork(learner, weights, task.features[train].mean(axis=0), scales)
@@ -118,7 +118,7 @@ def _initial(
 
 
 def _dropout_mask(rate: float, shape: tuple[int, ...], rng: np.random.Generator) -> NDArray[np.float32]:
-    return (rng.random(shape, np.float32) >= rate) / np.float32(1 - rate)
+    return np.divide(rng.random(shape, np.float32) >= rate, 1 - rate, dtype=np.float32)
 
 
 def logits(learner: Network, weights: Weights, signals: Any, masks: list[Any] | None = None) -> Any:

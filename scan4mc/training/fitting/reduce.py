@@ -8,14 +8,14 @@ from scipy.optimize import minimize
 from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
 
-from scan4mc.core.alphabet import FLANK, WINDOW, Windows
+from scan4mc.core.alphabet import WINDOW, Windows
 from scan4mc.encodings import Features
 from scan4mc.encodings.labels import Labels
 from scan4mc.models.steps.rbf import RbfMachine
 
 _RELATIVES_PER_WINDOW = 16
 _MAX_RELATIVES = 16_000
-_MUTATION_RATE = 0.1
+_PIECE_BASES = 5
 _CLUSTERED = 2000
 _STEPS = 40
 _RIDGE = 1e-7
@@ -23,19 +23,17 @@ _PER_BATCH = 2000
 
 
 def synthetic_relatives(windows: Windows, labels: Labels, rng: np.random.Generator) -> Windows:
-    """New windows like the training set's: crosses of two of one class, with some bases redrawn.
+    """New windows like the training set's: mosaics of short pieces from windows of one class.
 
-    An SVM's values on its own training windows are pinned to its margin, so they say little about it.
+    On or near a training window an SVM's value is pinned to its margin, and says little about unseen ones.
     """
-    count = min(_RELATIVES_PER_WINDOW * len(windows), _MAX_RELATIVES)
-    classes = []
+    count = min(_RELATIVES_PER_WINDOW * len(windows), _MAX_RELATIVES) // 2
+    mosaics = []
     for members in (windows[labels], windows[~labels]):
-        left, right, donor = members[rng.integers(len(members), size=(3, count // 2))]
-        crosses = np.where(np.arange(WINDOW) < rng.integers(8, WINDOW - 8, (len(left), 1)), left, right)
-        redrawn = rng.random(crosses.shape) < _MUTATION_RATE
-        redrawn[:, FLANK] = False
-        classes.append(np.where(redrawn, rng.permuted(donor, axis=1), crosses))
-    return rng.permutation(np.concatenate(classes))
+        pieces = np.cumsum(rng.random((count, WINDOW)) < 1 / _PIECE_BASES, axis=1, dtype=np.int64)
+        donors = np.take_along_axis(rng.integers(len(members), size=(count, WINDOW + 1)), pieces, axis=1)
+        mosaics.append(members[donors, np.arange(WINDOW)])
+    return np.concatenate(mosaics)
 
 
 def reduced(exact: RbfMachine, samples: Features, count: int, seed: int) -> RbfMachine:
@@ -63,13 +61,13 @@ def reduced(exact: RbfMachine, samples: Features, count: int, seed: int) -> RbfM
         kernel, weights, errors = solve(centres)
         pulls = (kernel * weights * errors[:, None]).astype(np.float32)
         gradient = 4 * (pulls.T @ points - pulls.sum(axis=0)[:, None] * centres) / len(points)
-        return np.mean(errors**2) + _RIDGE * weights @ weights, gradient.ravel().astype(np.float64)
+        return float(np.mean(errors**2) + _RIDGE * weights @ weights), gradient.ravel().astype(np.float64)
 
     with warnings.catch_warnings():
         # Few columns can have fewer distinct points than centres. The ridge copes with that.
         warnings.simplefilter("ignore", ConvergenceWarning)
         clusters = KMeans(count, init="random", n_init=1, max_iter=10, random_state=seed)
-        start = clusters.fit(points[:_CLUSTERED]).cluster_centers_
+        start = clusters.fit(points[:: -(-len(points) // _CLUSTERED)]).cluster_centers_
     found = minimize(
         loss_and_gradient, start.ravel(), jac=True, method="L-BFGS-B", options={"maxfun": _STEPS}
     )

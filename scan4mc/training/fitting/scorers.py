@@ -58,7 +58,7 @@ def held_out_inputs(
     seed: int = 0,
     progress: bool = False,
 ) -> Features:
-    """What a method's last stage is fitted on: for Meta-4mCpred, each window's 56 out-of-fold probabilities."""
+    """What a method's last stage is fitted on: for Meta-4mCpred, the 56 out-of-fold probabilities."""
     method, checked = resolve_method(method_name), as_windows(windows)
     if len(checked) > 2 * method.max_per_class:
         raise InputError(f"{method.name} is fitted on at most {2 * method.max_per_class:,} windows")

@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +15,7 @@ from scan4mc.training.fitting.features import units_of
 from scan4mc.training.fitting.nodes import Column, Node
 from scan4mc.training.fitting.task import INNER_FOLDS, Task, as_column, auc, cheapest_of_the_best
 
-Ensemble = RandomForestClassifier | ExtraTreesClassifier | GradientBoostingClassifier
+Ensemble: TypeAlias = RandomForestClassifier | ExtraTreesClassifier | GradientBoostingClassifier
 
 
 def fit_trees(learner: Trees, task: Task) -> Node:
@@ -66,7 +66,8 @@ def _cross_validate(
 
 def export(ensemble: Ensemble, columns: Sequence[Column]) -> Forest:
     """scikit-learn numbers a tree's nodes in preorder, which is the order that a Forest stores."""
-    trees: list[Any] = [estimator.tree_ for estimator in np.ravel(np.array(ensemble.estimators_, object))]
+    estimators: NDArray[Any] = np.array(ensemble.estimators_, object)
+    trees = [estimator.tree_ for estimator in estimators.ravel()]
     features = np.concatenate([tree.feature for tree in trees])
     thresholds = np.concatenate([tree.threshold for tree in trees])
     values = np.concatenate([tree.value[:, 0, -1] for tree in trees])
@@ -79,8 +80,8 @@ def export(ensemble: Ensemble, columns: Sequence[Column]) -> Forest:
     boosted = isinstance(ensemble, GradientBoostingClassifier)
     return Forest(
         inputs=len(columns),
-        columns=tests.f0.astype(np.int32),
-        thresholds=tests.f1.astype(np.float32),
+        columns=tests["f0"].astype(np.int32),
+        thresholds=tests["f1"].astype(np.float32),
         nodes=nodes,
         leaves=values[~splits].astype(np.float32),
         scale=ensemble.learning_rate if boosted else 1 / len(trees),
