@@ -26,12 +26,13 @@ def draw(page, folder, locus, tracks):
     def answer(route):
         data = (folder / route.request.url.rpartition("/")[2].partition("?")[0]).read_bytes()
         if wanted := route.request.headers.get("range"):
-            first, last = map(int, wanted.removeprefix("bytes=").split("-"))
-            route.fulfill(status=206, body=data[first : last + 1])
+            first, last = wanted.removeprefix("bytes=").split("-")
+            route.fulfill(status=206, body=data[int(first) : int(last or len(data)) + 1])
         else:
             route.fulfill(body=data, content_type="text/html" if data.startswith(b"<!") else None)
 
     (folder / "index.html").write_text("<!doctype html><meta charset=utf-8><div id=igv></div>")
+    page.route("**/*", lambda route: route.abort())
     page.route(f"{ORIGIN}/*", answer)
     page.goto(f"{ORIGIN}/index.html")
     page.add_script_tag(path=IGV)
@@ -55,7 +56,9 @@ def painted(page, name, columns):
     ).as_element()
     viewport.wait_for_selector("canvas")
     pixels = np.asarray(
-        Image.open(io.BytesIO(viewport.screenshot(style=".igv-track-label {display: none}"))).convert("RGB")
+        Image.open(
+            io.BytesIO(viewport.screenshot(style=".igv-track-label {display: none !important}"))
+        ).convert("RGB")
     )
     # A little left of each centre, which has an arrow in a feature.
     places = ((np.arange(columns) + 0.2) * pixels.shape[1] / columns).astype(int)
@@ -119,4 +122,4 @@ def test_a_file_with_no_rows_is_drawn_blank(page, tmp_path, suffix):
         page.evaluate("view.trackViews.find(each => each.track.url).track.getFeatures('chr1', 0, 100, 1)")
         == []
     )
-    assert not page.locator(".igv-ui-alert-dialog-container").is_visible()
+    assert not page.locator(".igv-ui-alert-dialog-container:visible").count()

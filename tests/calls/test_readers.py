@@ -202,6 +202,7 @@ def test_a_percentage_given_for_a_fraction_is_refused(read):
         "Our motifs\nMotif;Position;Type;% of Motifs Detected\nccgg;1;4mC;99,5\nGCGC;2;4mC;0,9\n",
         "motif\tposition\tfraction\tcalled\ttotal\nCCGG\t1\t0.9\t9\t10\n",
         "motif,position\nNNCCGGN,3\n",
+        "motif,position\nCCGG,1.0\n",
     ],
 )
 def test_motif_tables_are_counted_by_their_own_letters(read, table):

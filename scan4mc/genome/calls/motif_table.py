@@ -89,7 +89,7 @@ def _entry(row: Row, header: list[str], source: str) -> _Entry:
         letters = cell(_MOTIF_COLUMNS).upper()
         if not is_iupac(letters):
             raise InputError(f"{letters[:60]!r} is not a motif in IUPAC letters")
-        position = parse_position(cell(_POSITION_COLUMNS), "modified position")
+        position = parse_position(cell(_POSITION_COLUMNS).removesuffix(".0"), "modified position")
         text = cell(_FRACTION_COLUMNS, "1")
         detected = parse_number(text.removesuffix("%").replace(",", "."), "fraction detected", 100)
         return _Entry(row.line, letters, position, cell(_TYPE_COLUMNS, "m4C"), detected, text.endswith("%"))
