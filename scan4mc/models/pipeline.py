@@ -58,10 +58,6 @@ class Pipeline(Scorer):
             values[block] = table[rows, : len(values[block])].T
         return values
 
-    def last_inputs(self, windows: Windows) -> Features:
-        """What the last step reads. For Meta-4mCpred, the 56 probabilities, in the order of BASE_MODELS."""
-        return self.values(windows, self.rows[-1])
-
     def _tables(self, windows: Windows) -> Iterator[tuple[slice, Table]]:
         table = _aligned_table(self._starts[-1])
         outs = [table[start:end] for start, end in itertools.pairwise(self._starts)]

@@ -87,7 +87,8 @@ def _checked_pooling(layer: Tree, positions: int, channels: int) -> tuple[Operat
 
 def _checked_bilstm(layer: Tree, positions: int, channels: int) -> tuple[Operation, Shape]:
     bias = checked_array("an LSTM's bias", layer["bias"], np.float32, (2, None))
-    units = bias.shape[1] // 4
+    units, rest = divmod(bias.shape[1], 4)
+    require(not rest, "an LSTM's bias does not have four gates")
     weights = checked_array(
         "an LSTM's weights", layer["weights"], np.float32, (2, 4 * units, channels + units)
     )

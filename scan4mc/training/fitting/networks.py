@@ -47,12 +47,13 @@ class FittedNetwork(NamedTuple):
 def fit_network(learner: Network, task: Task) -> Node:
     """Keeps the epoch that is best on a sixth of the windows, which alone get a held-out value."""
     train, test = _split(task)
-    spreads = task.features[train].std(axis=0)
+    features = task.features_fitted_on(train)
+    spreads = features[train].std(axis=0)
     scales = np.reciprocal(np.where(spreads > 1e-9, spreads, np.float32(np.inf)))
     rng = np.random.default_rng(task.seed)
     weights, dropouts = _initial(learner, _positions(learner, len(scales)), rng)
-    best = FittedNetwork(learner, weights, task.features[train].mean(axis=0), scales)
-    signals, targets = best.signals(task.features), task.labels.astype(np.float32)
+    best = FittedNetwork(learner, weights, features[train].mean(axis=0), scales)
+    signals, targets = best.signals(features), task.labels.astype(np.float32)
     state = jax.jit(_optimiser(learner).init)(weights)
     held_out, best_loss, best_epoch = np.full(len(targets), np.nan), np.inf, 0
     for epoch in range(learner.epochs):
@@ -61,7 +62,7 @@ def fit_network(learner: Network, task: Task) -> Node:
             masks = [_dropout_mask(rate, (learner.batch, *shape), rng) for rate, shape in dropouts]
             weights, state = _step(learner, weights, state, signals[rows], targets[rows], masks)
         fitted = best._replace(weights=jax.tree.map(np.array, weights))
-        scores = fitted.compile().predict(task.features[test])
+        scores = fitted.compile().predict(features[test])
         loss = -np.log(np.where(task.labels[test], scores, 1 - scores) + 1e-7).mean()
         if loss < best_loss:
             best, best_loss, best_epoch, held_out[test] = fitted, loss, epoch, scores

@@ -56,7 +56,7 @@ def fit_svm(learner: Svm, task: Task) -> Node:
     settings = candidates(learner)[best]
     slope, intercept = _platt_scaling(decisions[best], task.labels)
 
-    kept = _leading(_ranked(learner, task, np.arange(len(task.labels))), settings["kept"])
+    kept = _leading(_ranked(learner, task.features, task.labels, task.seed), settings["kept"])
     columns = [task.columns[number] for number in kept]
     space = space or _Space(task.features[:, kept], scales[kept])
     svc = _fit_svc(_kernel(space.distances, settings["gamma"]), task.labels, settings["cost"])
@@ -83,13 +83,16 @@ def fit_svm(learner: Svm, task: Task) -> Node:
 def _cross_validate(
     learner: Svm, task: Task, scales: NDArray[np.float64], shared: _Space | None
 ) -> NDArray[np.float64]:
-    """Out-of-fold decision values, a row for each candidate. Columns are ranked inside each fold."""
+    """Out-of-fold decision values, a row for each candidate. Each fold fits and ranks its own columns."""
     decisions = np.empty((len(candidates(learner)), len(task.labels)))
     for train, test in task.folds:
-        ranked, rows = _ranked(learner, task, train), itertools.count()
+        features = task.features_fitted_on(train)
+        ranked, rows = _ranked(learner, features[train], task.labels[train], task.seed), itertools.count()
         for share in learner.kept:
             kept = _leading(ranked, share)
-            space = shared or _Space(task.features[:, kept], scales[kept])
+            space = (
+                shared if shared and features is task.features else _Space(features[:, kept], scales[kept])
+            )
             to_train = space.distances[train].take(train, axis=1), space.distances[test].take(train, axis=1)
             for gamma in learner.gamma:
                 train_kernel, test_kernel = (_kernel(distances, gamma) for distances in to_train)
@@ -99,10 +102,10 @@ def _cross_validate(
     return decisions
 
 
-def _ranked(learner: Svm, task: Task, rows: Indices) -> Indices:
+def _ranked(learner: Svm, features: Features, labels: Labels, seed: int) -> Indices:
     if learner.ranking is None:
-        return np.arange(len(task.columns))
-    return RANKINGS[learner.ranking](task.features[rows], task.labels[rows], task.seed)[: learner.ranked]
+        return np.arange(features.shape[1])
+    return RANKINGS[learner.ranking](features, labels, seed)[: learner.ranked]
 
 
 def _leading(ranked: Indices, share: float) -> Indices:

@@ -10,7 +10,7 @@ from scipy.stats import rankdata
 from sklearn.model_selection import StratifiedKFold
 
 from scan4mc.core.alphabet import Windows
-from scan4mc.encodings import Features
+from scan4mc.encodings import Encoding, Features
 from scan4mc.encodings.labels import Labels
 from scan4mc.training.fitting.nodes import Column, held_out_values
 
@@ -34,6 +34,22 @@ class Task:
     @cached_property
     def features(self) -> Features:
         return held_out_values(self.columns)
+
+    def features_fitted_on(self, rows: Indices) -> Features:
+        """`features`, with each encoding that learns from labels fitted again on these rows alone.
+
+        Leaving a window out of its own features is not enough: its label is still in those of the others.
+        """
+        features = self.features
+        for node in dict.fromkeys(column.node for column in self.columns):
+            if isinstance(node.estimator, Encoding) and node.estimator.needs_labels:
+                encoding, of_rows = node.estimator.fit_encode(self.windows[rows], self.labels[rows])
+                values = encoding.encode(self.windows)
+                values[rows] = of_rows
+                numbers = {at: column.number for at, column in enumerate(self.columns) if column.node is node}
+                features = features.copy()
+                features[:, list(numbers)] = values[:, list(numbers.values())]
+        return features
 
 
 def inner_folds(labels: Labels, seed: int) -> Folds:
