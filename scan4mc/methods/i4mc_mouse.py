@@ -8,7 +8,7 @@ METHOD = Method(
     recipe=blended_forests(KMERS, ("ksnc",), ("bpf",), ("eiip",), ("dbe",), ("dpcp",)),
     published="A random forest for each of six encodings, blended by linear regression. That kept k-mers "
     "(10%), KSNC (45%), one-hot bases (25%) and EIIP (20%).",
-    chosen="As for i4mC-ROSE: the encodings' parameters and the forests' settings, with the weights fitted anew.",
+    chosen="The encodings' parameters and the forests' settings. The weights are fitted anew.",
     reported={"m_musculus": Reported(0.816, "i4mc-mouse/m_musculus/test")},
     own_training_sets={"m_musculus": "i4mc-mouse/m_musculus/train"},
     max_per_class=MANY_PER_CLASS,

@@ -1,7 +1,7 @@
 """The parts that methods are declared with. They are pure data; `training.fitting` fits them.
 
-The tuple fields of an SVM or of trees are grids, cheapest value first. Every combination is cross-validated inside
-the training set, unless tuned settings name one.
+The tuple fields of an SVM or of trees are grids, cheapest value first. Every combination is
+cross-validated inside the training set, unless tuned settings name one.
 """
 
 import itertools

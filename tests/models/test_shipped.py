@@ -1,0 +1,49 @@
+import hashlib
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from benchmarks.accuracy import REFERENCE_AUCS, measured
+from scan4mc import load_model
+from scan4mc.core.species import NAMED_SPECIES, SPECIES
+from scan4mc.models.shipped import shipped_models
+
+
+def fixed_windows(count):
+    """From a hash, since NumPy may change its random streams."""
+    windows = np.frombuffer(hashlib.shake_128(b"scan4mc").digest(41 * count), np.uint8).reshape(-1, 41) % 4
+    windows[:, 20] = 1
+    return windows
+
+
+def test_the_changelog_has_the_checksum_of_the_scores():
+    digest, windows = hashlib.sha256(), fixed_windows(2000)
+    for path in shipped_models():
+        model = load_model(path)
+        scores = model.score(windows)
+        digest.update(
+            f"{path.parent.name}/{path.name}".encode() + scores.tobytes() + model.pvalue(scores).tobytes()
+        )
+    changelog = (Path(__file__).parents[2] / "CHANGELOG.md").read_text()
+    assert digest.hexdigest()[:16] == re.search(r"models' scores: `(\w+)`", changelog)[1]
+
+
+@pytest.mark.parametrize("species", SPECIES)
+def test_the_top_percent_is_not_tied(species):
+    top = np.sort(load_model(species).score(fixed_windows(100_000)))[-1000:]
+    assert np.unique(top, return_counts=True)[1].max() <= 20
+
+
+@pytest.mark.parametrize("species", NAMED_SPECIES)
+def test_each_model_has_the_accuracy_that_it_states(species, data_folder):
+    model = load_model(species)
+    found, stated = measured(model, species), model.info.metrics
+    published_cnn, untuned = REFERENCE_AUCS[species]
+    assert (found["auc"], found["sites_called"]) == pytest.approx(
+        (stated["auc"], stated["recall"]), abs=0.002
+    )
+    assert found["auc"] > max(published_cnn, untuned - 0.005)
+    assert stated["auc_before_quantising"] - stated["auc"] <= 0.001
+    assert 0.005 <= found["background_called"] <= 0.02
