@@ -15,6 +15,14 @@ def usable_cores() -> int:
     return os.cpu_count() or 1
 
 
+def keep_freed_memory() -> None:
+    """Spare a scan the page faults of getting each chunk's arrays from the system anew.
+
+    glibc's malloc keeps up to twice the largest block that was freed, for blocks under 32 MB.
+    """
+    bytes(31 << 20)
+
+
 def progress_bar(total: int | None, description: str, *, show: bool, unit: str = "it") -> "tqdm":
     """A bar on stderr. It redraws rarely where stderr is a log file."""
     from tqdm import tqdm

@@ -8,7 +8,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from scan4mc.core.files import STDIO, StrPath, staged, write_errors
-from scan4mc.core.runtime import progress_bar, usable_cores
+from scan4mc.core.runtime import keep_freed_memory, progress_bar, usable_cores
 from scan4mc.core.version import __version__
 from scan4mc.genome.chunks import read_chunks
 from scan4mc.genome.genome import Genome
@@ -35,6 +35,7 @@ class _Scan:
         self.counts = Counts()
 
     def results(self, selections: set[Selection]) -> Generator[ChunkResult, None, None]:
+        keep_freed_memory()
         options, total = self.pipeline.options, self.regions.bases
         chunk_bases = options.chunk_size or self.pipeline.model.scorer.chunk_bases
         chunks = read_chunks(self.genome, self.regions, chunk_bases, options.circular)
