@@ -20,8 +20,13 @@ def serve(**options: Any) -> None:
     require_extra("fastapi", "web")
     from scan4mc.web.app import create_app
 
+    # uvicorn's own logging configuration would close every handler that the process already has.
     config = uvicorn.Config(
-        create_app(settings), log_level="warning", ws="none", timeout_graceful_shutdown=_SHUTDOWN_SECONDS
+        create_app(settings),
+        log_config=None,
+        log_level="warning",
+        ws="none",
+        timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
     )
     server = uvicorn.Server(config)
     # Closing the terminal must delete the files too, as Ctrl-C does. nohup is left to do its job.

@@ -10,7 +10,7 @@ from scan4mc.core.alphabet import FLANK, WINDOW, C, Windows
 from scan4mc.training.fast.descent import Batch
 
 _COLUMNS = np.arange(WINDOW)
-# Nearly all of the signal lies within 8 bases of the C.
+# Most of the signal lies within 8 bases of the C.
 _OUTER_BASES = FLANK - 8
 
 
