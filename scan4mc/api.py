@@ -1,7 +1,7 @@
 """Scanning genomes and scoring windows. The commands are thin layers over these functions."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +12,6 @@ from scan4mc.core.errors import InputError
 from scan4mc.core.files import STDIO, StrPath, refuse_overwriting
 from scan4mc.genome.open import GenomeSource
 from scan4mc.genome.window_files import read_windows
-from scan4mc.models.model import Model
 from scan4mc.outputs import check_outputs
 from scan4mc.scanning.choice import ModelSource, build_pipeline, choose_model
 from scan4mc.scanning.options import ScanOptions
@@ -50,11 +49,7 @@ def scan_to(
     settings = ScanOptions(**options)
     paths = [outputs] if isinstance(outputs, str | os.PathLike) else list(outputs)
     check_outputs(paths, settings.bin_size)
-    inputs = [genome, model, settings.regions]
-    refuse_overwriting(
-        paths if summary is None else [*paths, summary],
-        [source for source in inputs if not isinstance(source, Mapping | Model)],
-    )
+    refuse_overwriting(paths if summary is None else [*paths, summary], [genome, model, settings.regions])
     if summary == STDIO:
         raise InputError("the summary needs a file name")
     return scan_to_files(

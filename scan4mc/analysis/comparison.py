@@ -13,6 +13,7 @@ from scan4mc.analysis.labelled_sets import Data, LabelledSet, load_all
 from scan4mc.analysis.metrics import Metrics
 from scan4mc.analysis.significance import RESAMPLES, Interval, bootstrap_intervals, delong_test, mcnemar_test
 from scan4mc.core.errors import InputError
+from scan4mc.core.names import split_names
 from scan4mc.core.runtime import progress_bar
 from scan4mc.methods import METHODS, resolve_method
 from scan4mc.models.info import DEFAULT_METHOD
@@ -78,7 +79,7 @@ class Transfer(NamedTuple):
 
 def resolve_methods(names: str | Iterable[str]) -> list[str]:
     """Text may hold several names between commas, or be `all`."""
-    listed = [name.strip() for name in ",".join([names] if isinstance(names, str) else names).split(",")]
+    listed = split_names(names)
     return list(
         METHODS if "all" in listed else dict.fromkeys(resolve_method(name).name for name in listed if name)
     )

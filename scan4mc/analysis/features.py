@@ -1,6 +1,5 @@
 """The features of a file of windows, or of every site of a genome, written a batch at a time."""
 
-import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -81,10 +80,6 @@ def _as_keys(windows: Windows) -> np.ndarray:
     return windows.view(f"S{WINDOW}").ravel()
 
 
-def _files(*sources: object) -> list[StrPath]:
-    return [source for source in sources if isinstance(source, str | os.PathLike)]
-
-
 def encode_windows(
     source: StrPath,
     output: StrPath,
@@ -97,7 +92,7 @@ def encode_windows(
 
     Parquet rows start with a file's `id` or a data set's `label`. `fit_on` is for PSTNP and KNN.
     """
-    refuse_overwriting([output], _files(source, fit_on))
+    refuse_overwriting([output], [source, fit_on])
     export = _Export(encodings, fit_on, output)
     if is_named_set(source):
         named = load_labelled(source)
@@ -131,7 +126,7 @@ def encode_genome(
     """Write the features of each site, in the order of a scan's rows, and return (rows, columns)."""
     if strand not in (None, "+", "-"):
         raise InputError(f"a strand is + or -, not {strand!r}")
-    refuse_overwriting([output], _files(genome, regions, fit_on))
+    refuse_overwriting([output], [genome, regions, fit_on])
     export = _Export(encodings, fit_on, output)
     # About half of all bases are sites.
     chunk_bases = 2 * export.rows_per_batch

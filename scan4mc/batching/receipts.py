@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Self
 
 from scan4mc.core.errors import InputError
-from scan4mc.core.files import StrPath, staged, write_errors
+from scan4mc.core.files import StrPath, read_errors, staged, write_errors
 from scan4mc.outputs import index_paths
 
 
@@ -18,12 +18,10 @@ def digest(path: StrPath) -> str:
 
 
 def input_digest(path: StrPath) -> str:
-    try:
+    with read_errors(path):
         if Path(path).exists() and not Path(path).is_file():
             raise InputError("not a regular file. A batch reads each input more than once.", path)
         return digest(path)
-    except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror}", path) from error
 
 
 def output_digests(path: Path) -> dict[str, str]:

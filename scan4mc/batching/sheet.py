@@ -1,13 +1,13 @@
 """A sample sheet, which has a header, or a list with one path a line."""
 
 import os
-import re
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
 from scan4mc.batching.sample import Sample
 from scan4mc.core.errors import InputError
+from scan4mc.core.names import bare_name
 from scan4mc.core.tables import Row, read_rows
 
 # Of a column's spellings, the first that the header has is used.
@@ -70,7 +70,7 @@ def _any_exists(paths: list[str], folder: Path) -> bool:
 
 
 def _titles(row: Row) -> list[str]:
-    return [re.sub(r"[\W_]", "", cell.lower()) for cell in row.cells]
+    return [bare_name(cell) for cell in row.cells]
 
 
 def _columns(row: Row) -> dict[str, str]:

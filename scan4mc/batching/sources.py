@@ -7,7 +7,7 @@ from pathlib import Path
 from scan4mc.batching.sample import FASTA_SUFFIXES, Sample, has_fasta_suffix
 from scan4mc.batching.sheet import parse_sheet
 from scan4mc.core.errors import InputError
-from scan4mc.core.files import STDIO, StrPath, display_name, open_text
+from scan4mc.core.files import STDIO, StrPath, display_name, open_text, read_errors
 
 MAX_SHEET_CHARACTERS = 1 << 26
 
@@ -51,10 +51,8 @@ def _fasta_files(folder: Path, visited: set[Path]) -> Iterator[Path]:
     if folder.resolve() in visited:
         return
     visited.add(folder.resolve())
-    try:
+    with read_errors(folder):
         entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
-    except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror}", folder) from error
     for entry in entries:
         if entry.name.startswith("."):
             continue

@@ -61,13 +61,9 @@ def chosen_sets(args: argparse.Namespace, sources: Sequence[str]) -> list["Label
 
 def _cell(column: str, value: object) -> str:
     if isinstance(value, float):
-        return (
-            f"{value:.6g}"
-            if column == "cutoff"
-            else f"{value:.3g}"
-            if column.endswith("_p")
-            else f"{value:.4f}"
-        )
+        if column == "cutoff":
+            return f"{value:.6g}"
+        return f"{value:.3g}" if column.endswith("_p") else f"{value:.4f}"
     return "NA" if value is None else spreadsheet_text(value) if isinstance(value, str) else str(value)
 
 

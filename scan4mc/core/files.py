@@ -60,10 +60,8 @@ def open_binary(path: StrPath) -> Iterator[BinaryIO]:
 
     name = display_name(path)
     with ExitStack() as stack:
-        try:
+        with read_errors(name):
             raw = sys.stdin.buffer if path == STDIO else stack.enter_context(Path(path).open("rb"))
-        except OSError as error:
-            raise InputError(f"cannot be read: {error.strerror}", name) from error
         stream = stack.enter_context(xopen(io.BufferedReader(_Checked(raw, name)), "rb", threads=0))
         yield io.BufferedReader(_Checked(stream, name), _BUFFER_BYTES)
 
@@ -75,9 +73,13 @@ def open_text(path: StrPath) -> Iterator[TextIO]:
         yield io.TextIOWrapper(stream, encoding="utf-8-sig", errors="replace")
 
 
-def refuse_overwriting(outputs: Iterable[StrPath], inputs: Iterable[StrPath | None]) -> None:
-    """Refuse an output that is one of the inputs, under any name, or that is named twice."""
-    sources = [Path("/dev/stdin" if source == STDIO else source) for source in inputs if source is not None]
+def refuse_overwriting(outputs: Iterable[StrPath], inputs: Iterable[object]) -> None:
+    """Refuse an output that is one of the inputs, under any name, or that is named twice.
+
+    An input that is not a path, such as None or a genome in memory, cannot be replaced.
+    """
+    paths = [source for source in inputs if isinstance(source, str | os.PathLike)]
+    sources = [Path("/dev/stdin" if path == STDIO else path) for path in paths]
     existing = [source for source in sources if source.exists()]
     seen = set()
     for output in map(Path, outputs):
@@ -106,6 +108,15 @@ def staged(path: StrPath) -> Iterator[Path]:
             draft.replace(final)
             for companion in draft.parent.iterdir():
                 companion.replace(final.with_name(companion.name))
+
+
+@contextmanager
+def read_errors(path: StrPath) -> Iterator[None]:
+    """Turn a failed read into a message about that input."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}", path) from error
 
 
 @contextmanager

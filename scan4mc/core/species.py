@@ -1,8 +1,7 @@
 """The species that have shipped models, and the ways people spell them."""
 
-import re
-
 from scan4mc.core.errors import InputError, suggest
+from scan4mc.core.names import bare_name
 
 POOLED = "pooled"
 
@@ -27,16 +26,12 @@ SPECIES = {
 NAMED_SPECIES = tuple(name for name in SPECIES if name != POOLED)
 
 
-def _letters(name: str) -> str:
-    return re.sub(r"[\W_]", "", name.lower())
-
-
-_BY_SPELLING = {_letters(name): key for key, names in SPECIES.items() for name in (key, *names)}
+_BY_SPELLING = {bare_name(name): key for key, names in SPECIES.items() for name in (key, *names)}
 
 
 def resolve_species(name: str) -> str:
     """The key for a name such as "E. coli", "ecoli" or "mouse"."""
-    if species := _BY_SPELLING.get(_letters(name)):
+    if species := _BY_SPELLING.get(bare_name(name)):
         return species
     raise InputError(
         f"unknown species {name!r}. {suggest(name.lower(), SPECIES)} "

@@ -3,11 +3,10 @@
 from typing import Any
 
 import numpy as np
-from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from scan4mc.core.alphabet import WINDOW, Windows
-from scan4mc.core.jit import kernel
+from scan4mc.core.jit import intrinsic, kernel
 
 Packed = NDArray[np.uint64]
 """Of shape (2, n): the high and the low bit of each base, with base i at bit i.

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from scan4mc.core.checks import Tree
 from scan4mc.core.errors import InputError, ModelError, suggest
+from scan4mc.core.names import split_names
 from scan4mc.encodings.base import Encoding
 from scan4mc.encodings.composition import GappedKmers, Kmers, PooledKmers, WeightedKmers, either_strand
 from scan4mc.encodings.covariance import Covariance
@@ -84,8 +85,7 @@ def resolve_encoding(name: str) -> Encoding:
 
 def resolve_encodings(names: str | Iterable[str]) -> list[Encoding]:
     """One or several, each once. Text may hold several names between commas."""
-    listed = ",".join([names] if isinstance(names, str) else names).split(",")
-    return list(dict.fromkeys(resolve_encoding(name.strip()) for name in listed))
+    return list(dict.fromkeys(map(resolve_encoding, split_names(names))))
 
 
 def encoding_from_tree(tree: Tree) -> Encoding:

@@ -48,8 +48,8 @@ class Genome(ABC):
             return "N" * (end - start)
         return "N" * (first - start) + self._read(record, first, last) + "N" * (end - last)
 
-    def codes(self, record: int, start: int, end: int, circular: bool = False) -> Codes:
-        return encode(self.letters(record, int(start), int(end), circular))
+    def codes(self, record: int, start: int, end: int) -> Codes:
+        return encode(self.letters(record, int(start), int(end)))
 
 
 class MemoryGenome(Genome):

@@ -1,9 +1,9 @@
 """The table of methods."""
 
 import importlib
-import re
 
 from scan4mc.core.errors import InputError, suggest
+from scan4mc.core.names import bare_name
 from scan4mc.methods.method import Method
 
 # A module's name cannot start with a digit, so "4" is spelt out there.
@@ -31,13 +31,9 @@ METHODS: dict[str, Method] = {
 }
 
 
-def _letters(name: str) -> str:
-    return re.sub(r"[\W_]", "", name.lower())
-
-
 def resolve_method(name: str) -> Method:
     """The method of this name, in any case and with any punctuation, such as "4mCPred_II"."""
     for method in METHODS.values():
-        if _letters(method.name) == _letters(name):
+        if bare_name(method.name) == bare_name(name):
             return method
     raise InputError(f"unknown method {name!r}. {suggest(name.lower(), METHODS)}")

@@ -12,13 +12,13 @@ from scan4mc.core.checks import Tree, checked_array, require
 from scan4mc.genome.sites import Positions
 from scan4mc.models import lookup_kernel
 from scan4mc.models.lookup_kernel import HIDDEN_UNITS, INT16_MAX, MAX_LEVEL, UNITS
+from scan4mc.models.memory import aligned_zeros
 from scan4mc.models.scorer import Scorer
 
 LEVELS_PER_LOGIT = 512
 MAX_K = 6
 INT32_MAX = 2**31 - 1
 
-_CACHE_LINE = 64
 _SCORE_OF_LEVEL = (1 / (1 + np.exp(np.arange(MAX_LEVEL, -MAX_LEVEL - 1, -1) / LEVELS_PER_LOGIT))).astype(
     np.float32
 )
@@ -106,8 +106,6 @@ def _magnitude(weights: NDArray[Any]) -> NDArray[np.int64]:
 
 def _aligned(array: NDArray[Any]) -> NDArray[Any]:
     """A contiguous copy that starts a cache line, so that a table row fills exactly one."""
-    memory = np.empty(array.nbytes + _CACHE_LINE, np.uint8)
-    start = -memory.ctypes.data % _CACHE_LINE
-    copy = memory[start : start + array.nbytes].view(array.dtype).reshape(array.shape)
+    copy = aligned_zeros(array.shape, array.dtype)
     copy[...] = array
     return copy

@@ -9,6 +9,7 @@ import numpy as np
 from scan4mc.core.alphabet import Scores, Windows
 from scan4mc.core.checks import Tree, checked_array, require
 from scan4mc.encodings import Features
+from scan4mc.models.memory import aligned_zeros
 from scan4mc.models.scorer import Scorer
 from scan4mc.models.steps.combine import Median, WeightedMean
 from scan4mc.models.steps.encoded import Encoded
@@ -16,7 +17,6 @@ from scan4mc.models.steps.forest import Forest
 from scan4mc.models.steps.network import NeuralNetwork
 from scan4mc.models.steps.rbf import RbfMachine
 from scan4mc.models.steps.step import BLOCK, Rows, Step, Table
-from scan4mc.models.steps.vectors import VECTOR_BYTES
 
 MAX_ROWS = 1 << 16
 
@@ -59,7 +59,7 @@ class Pipeline(Scorer):
         return values
 
     def _tables(self, windows: Windows) -> Iterator[tuple[slice, Table]]:
-        table = _aligned_table(self._starts[-1])
+        table = aligned_zeros((self._starts[-1], BLOCK), np.float32)
         outs = [table[start:end] for start, end in itertools.pairwise(self._starts)]
         for first in range(0, len(windows), BLOCK):
             block = slice(first, first + BLOCK)
@@ -77,9 +77,3 @@ class Pipeline(Scorer):
             require(step["kind"] in _STEP_OF_KIND, f"its step {step['kind']!r} is unknown to this version")
         steps = [_STEP_OF_KIND[step["kind"]].from_tree(step) for step in tree["steps"]]
         return cls(steps, [step["rows"] for step in tree["steps"]])
-
-
-def _aligned_table(rows: int) -> Table:
-    memory = np.zeros(4 * rows * BLOCK + VECTOR_BYTES, np.uint8)
-    first = -memory.ctypes.data % VECTOR_BYTES
-    return memory[first : first + 4 * rows * BLOCK].view(np.float32).reshape(rows, BLOCK)

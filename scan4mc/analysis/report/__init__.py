@@ -1,6 +1,5 @@
 """One self-contained HTML page about a scan, from its Parquet file."""
 
-from collections.abc import Mapping
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -19,7 +18,7 @@ def write_report(
     sites: StrPath, output: StrPath, genome: GenomeSource | None = None, *, progress: bool = False
 ) -> None:
     """`sites` is a scan's Parquet file, of any size. The genome that was scanned adds a logo of the calls."""
-    refuse_overwriting([output], [sites, None if isinstance(genome, Mapping) else genome])
+    refuse_overwriting([output], [sites, genome])
     if Path(output).suffix.lower() not in (".html", ".htm"):
         raise OutputError(f"a report is an HTML page, so its name ends in .html, unlike {output}")
     with ExitStack() as stack:

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from scan4mc.core.alphabet import Scores
 from scan4mc.core.errors import InputError
-from scan4mc.core.files import StrPath
+from scan4mc.core.files import StrPath, read_errors
 from scan4mc.outputs.columns import SCHEMA
 from scan4mc.outputs.parquet import FORMAT_VERSION, METADATA_KEY
 from scan4mc.scanning.summary import ScanSummary
@@ -124,10 +124,8 @@ class ScanFile:
 @contextmanager
 def open_scan(path: StrPath) -> Iterator[ScanFile]:
     source = os.fspath(path)
-    try:
+    with read_errors(source):
         stream = Path(path).open("rb")  # noqa: SIM115
-    except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror}", source) from error
     with stream:
         try:
             footer = pq.read_metadata(stream)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
+from scan4mc.analysis.metrics import classification_metrics
 from scan4mc.core.alphabet import Windows
 from scan4mc.core.errors import InputError
 from scan4mc.models.info import CALL_PVALUE
@@ -19,11 +20,10 @@ def rank_metrics(
     site_scores: NDArray[np.floating], background_scores: NDArray[np.floating]
 ) -> dict[str, float]:
     """AUC, and recall with at most 1% of the background called. A tie across that limit is not called."""
-    ranked = np.sort(background_scores)
-    beaten = ranked.searchsorted(site_scores, "left") + ranked.searchsorted(site_scores, "right")
-    best_uncalled = ranked[-1 - int(CALL_PVALUE * len(ranked))]
+    scores = np.concatenate([site_scores, background_scores])
+    best_uncalled = np.sort(background_scores)[-1 - int(CALL_PVALUE * len(background_scores))]
     return {
-        "auc": float(beaten.mean() / (2 * len(ranked))),
+        "auc": classification_metrics(np.arange(len(scores)) < len(site_scores), scores).auc,
         "recall": float(np.mean(site_scores > best_uncalled)),
     }
 

@@ -1,9 +1,9 @@
 """The DNA behind each species' background: genome blocks, joined negatives or a Markov chain."""
 
 import numpy as np
-import pysam
 
 from scan4mc.core.alphabet import UNKNOWN, WINDOW, Codes, Windows, decode_windows, encode
+from scan4mc.genome.open import open_genome
 from scan4mc.genome.sites import find_sites, windows_at
 from scan4mc.training.background.known import Part, benchmark_species, published_windows
 from scan4mc.training.background.markov import fit_chain, simulate
@@ -65,8 +65,9 @@ def split_blocks(codes: Codes, part: Part) -> list[Codes]:
 
 
 def _genome_blocks(file: str, part: Part) -> list[Codes]:
-    with pysam.FastxFile(str(data_path(file))) as records:
-        return [block for record in records for block in split_blocks(encode(record.sequence or ""), part)]
+    with open_genome(data_path(file)) as genome:
+        records = (genome.codes(record, 0, length) for record, length in enumerate(genome.lengths))
+        return [block for codes in records for block in split_blocks(codes, part)]
 
 
 def join_overlapping(windows: Windows) -> list[Codes]:

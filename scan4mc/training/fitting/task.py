@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.stats import rankdata
 from sklearn.model_selection import StratifiedKFold
 
+from scan4mc.analysis.metrics import classification_metrics
 from scan4mc.core.alphabet import Windows
 from scan4mc.encodings import Encoding, Features
 from scan4mc.encodings.labels import Labels
@@ -59,9 +59,7 @@ def inner_folds(labels: Labels, seed: int) -> Folds:
 def auc(labels: Labels, values: NDArray[np.floating]) -> float:
     """Over the windows that have a value."""
     known = np.isfinite(values)
-    ranks, labels = rankdata(values[known]), labels[known]
-    sites = np.count_nonzero(labels)
-    return float((ranks[labels].mean() - (sites + 1) / 2) / (len(labels) - sites))
+    return classification_metrics(labels[known], values[known]).auc
 
 
 def cheapest_of_the_best(aucs: Sequence[float]) -> int:
