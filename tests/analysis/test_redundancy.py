@@ -13,6 +13,8 @@ from scan4mc.genome.sites import find_sites, windows_at
 from tests.encodings.references import reverse_complement
 from tests.encodings.samples import random_windows
 
+pytestmark = pytest.mark.kernels
+
 
 def identity(first, second):
     shared = (

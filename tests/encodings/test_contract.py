@@ -18,6 +18,8 @@ from scan4mc.models.file import read_content, write_content
 from tests.encodings.references import reference_for
 from tests.encodings.samples import labelled_windows, random_windows, window_texts
 
+pytestmark = pytest.mark.kernels
+
 WINDOWS, LABELS = labelled_windows(231)
 FITTED = [name for name, encoding in ENCODINGS.items() if encoding.needs_labels]
 every_encoding = pytest.mark.parametrize("name", ENCODINGS)

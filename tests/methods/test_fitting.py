@@ -63,6 +63,7 @@ def test_a_compiled_network_agrees_with_jax(name, encodings, training):
     np.testing.assert_allclose(assemble(node).score(windows), expected, atol=2e-5)
 
 
+@pytest.mark.kernels
 def test_the_bilstm_reads_a_long_signal_as_jax_does():
     from scan4mc.methods.parts import BiLstm, MaxPool, Network
     from scan4mc.training.fitting.networks import FittedNetwork, logits

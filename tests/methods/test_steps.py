@@ -58,6 +58,7 @@ def walk_forest(forest, features):
     return expit(raw) if forest.logistic else raw
 
 
+@pytest.mark.kernels
 @given(st.lists(st.integers(1, 300), min_size=1, max_size=4), st.integers(1, BLOCK), st.booleans(), seeds)
 def test_a_forest_equals_walking_its_trees(leaf_counts, windows, logistic, seed):
     rng = np.random.default_rng(seed)
@@ -66,6 +67,7 @@ def test_a_forest_equals_walking_its_trees(leaf_counts, windows, logistic, seed)
     np.testing.assert_allclose(run(forest, features), walk_forest(forest, features), atol=1e-6)
 
 
+@pytest.mark.kernels
 def test_the_largest_tree_works_and_a_larger_one_is_refused():
     rng = np.random.default_rng(0)
     forest, features = random_forest([MAX_LEAVES], rng), rng.integers(5, size=(BLOCK, 20)).astype(np.float32)
@@ -75,6 +77,7 @@ def test_the_largest_tree_works_and_a_larger_one_is_refused():
         Forest.from_tree(forest.to_tree() | {"nodes": nodes, "leaves": np.zeros(MAX_LEAVES + 1, np.float32)})
 
 
+@pytest.mark.kernels
 @given(st.lists(st.integers(LEAF, 2), max_size=12))
 def test_any_list_of_nodes_is_a_forest_or_is_refused(nodes):
     open_branches = 0
@@ -90,6 +93,7 @@ def test_any_list_of_nodes_is_a_forest_or_is_refused(nodes):
         assert np.array_equal(run(forest, features), walk_forest(forest, features))
 
 
+@pytest.mark.kernels
 @pytest.mark.parametrize(("dtype", "tolerance"), [(np.float64, 1e-7), (np.float32, 2e-5)])
 @given(st.integers(1, 40), st.integers(1, 11), st.integers(1, 100), seeds)
 def test_an_rbf_machine_equals_its_formula(dtype, tolerance, columns, centres, windows, seed):
