@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scan4mc.analysis.report.scan_file import Rows, ScanFile
-from scan4mc.core.alphabet import FLANK, C, G, T, Windows
+from scan4mc.core.alphabet import C, G, T, Windows
 from scan4mc.core.errors import InputError
 from scan4mc.genome.chunks import read_chunks
 from scan4mc.genome.genome import Genome
@@ -35,10 +35,10 @@ class Contexts:
         places = rows.start + np.repeat(np.cumsum(runs.end - runs.start) - runs.end, np.diff(edges))
         parts, done = [], 0
         for chunk in read_chunks(self._genome, runs, _CHUNK_BASES, self._scan.summary.options["circular"]):
-            piece_edges = np.searchsorted(places, done + np.r_[0, np.cumsum(chunk.length)])
+            piece_places = done + np.r_[0, np.cumsum(chunk.length)]
+            piece_edges = np.searchsorted(places, piece_places)
             inside = slice(piece_edges[0], piece_edges[-1])
-            flanks_before = np.repeat(FLANK + 2 * FLANK * np.arange(len(chunk.length)), np.diff(piece_edges))
-            sites = places[inside] - done + flanks_before
+            sites = places[inside] + np.repeat(chunk.offset - piece_places[:-1], np.diff(piece_edges))
             windows = windows_at(chunk.codes, sites[wanted[inside]])
             wrong = chunk.codes[sites] != np.where(rows.minus[inside], G, C)
             wrong[wanted[inside]] |= (windows > T).any(axis=1)
@@ -47,7 +47,7 @@ class Contexts:
                 place = f"{rows.name_at(row)}:{rows.start[row] + 1} ({'+-'[int(rows.minus[row])]} strand)"
                 raise self._mismatch(f"it has no site at {place}, where the scan has one")
             parts.append(windows)
-            done += chunk.length.sum()
+            done = piece_places[-1]
         return np.concatenate(parts)
 
     def _record(self, name: str) -> int:
