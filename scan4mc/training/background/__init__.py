@@ -1,7 +1,13 @@
 """The genome-background benchmark: known sites against ordinary cytosines, in a training and a test part."""
 
 from scan4mc.training.background.known import Part, known_sites
-from scan4mc.training.background.measure import TEST_WINDOWS, measure_on_background, rank_metrics
+from scan4mc.training.background.measure import (
+    TEST_WINDOWS,
+    describe_test,
+    measure_on_background,
+    rank_metrics,
+    stated_metrics,
+)
 from scan4mc.training.background.sampling import background_windows
 from scan4mc.training.background.stretches import describe_background, is_simulated
 
@@ -10,8 +16,10 @@ __all__ = [
     "Part",
     "background_windows",
     "describe_background",
+    "describe_test",
     "is_simulated",
     "known_sites",
     "measure_on_background",
     "rank_metrics",
+    "stated_metrics",
 ]

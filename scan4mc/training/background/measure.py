@@ -57,3 +57,16 @@ def measure_on_background(
         figures["sites_called"] = float(np.mean(site_scores >= call_score))
         figures["background_called"] = float(np.mean(background_scores >= call_score))
     return figures
+
+
+def stated_metrics(figures: dict[str, float]) -> dict[str, float]:
+    """What a model says of itself. Its recall is at its own cut-off, not at 1% of the background."""
+    return {
+        "auc": figures["auc"],
+        "recall": figures["sites_called"],
+        "background_called": figures["background_called"],
+    }
+
+
+def describe_test(figures: dict[str, float]) -> str:
+    return f"{figures['sites']:,} test sites against {figures['background']:,} held-out cytosines"

@@ -8,7 +8,13 @@ from scan4mc.models.info import CALL_PVALUE, DEFAULT_METHOD, ModelInfo
 from scan4mc.models.model import Model
 from scan4mc.models.pvalues import PValueTable
 from scan4mc.models.quantise import FloatNetwork, quantise
-from scan4mc.training.background import describe_background, measure_on_background
+from scan4mc.training.background import (
+    describe_background,
+    describe_test,
+    is_simulated,
+    measure_on_background,
+    stated_metrics,
+)
 from scan4mc.training.fast.corpus import REAL_STAND_INS, Corpus
 from scan4mc.training.fast.recipe import SEED, pooled_network
 
@@ -36,13 +42,10 @@ def species_model(corpus: Corpus, network: FloatNetwork, species: str) -> Model:
         "after pre-training on twelve species",
         background=f"{len(background):,} cytosines: {describe_background(species)}",
         metrics={
-            "auc": found["auc"],
-            "recall": found["sites_called"],
-            "background_called": found["background_called"],
+            **stated_metrics(found),
             "auc_before_quantising": measure_on_background(network.logits, species)["auc"],
         },
-        measured_on=f"{found['sites']:,} test sites against {found['background']:,} held-out cytosines"
-        + " (simulated)" * (species in REAL_STAND_INS),
+        measured_on=describe_test(found) + " (simulated)" * is_simulated(species),
         provenance=_PROVENANCE,
     )
     return Model(scorer, table, info)
@@ -58,6 +61,7 @@ def pooled_model(corpus: Corpus) -> Model:
             left_out[name] = measure_on_background(
                 scorer.score, name, call_score=table.min_score(CALL_PVALUE)
             )
+    stated = [stated_metrics(found) for found in left_out.values()]
     scorer = quantise(pooled_network(corpus))
     site_count = sum(len(examples.sites) for examples in corpus.training.values())
     info = ModelInfo(
@@ -65,10 +69,7 @@ def pooled_model(corpus: Corpus) -> Model:
         species=POOLED,
         training_data=f"{site_count:,} SMRT sites of twelve species, each against its own background",
         background="the twelve species' backgrounds in equal parts, four of them simulated",
-        metrics={
-            name: float(np.mean([found[key] for found in left_out.values()]))
-            for name, key in (("auc", "auc"), ("recall", "sites_called"), ("background_called",) * 2)
-        },
+        metrics={name: float(np.mean([metrics[name] for metrics in stated])) for name in stated[0]},
         measured_on="twelve species left out of training in turn, on average (four on simulated background)",
         provenance={**_PROVENANCE, "left_out": left_out},
     )

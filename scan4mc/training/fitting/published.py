@@ -8,7 +8,13 @@ from scan4mc.methods import Method
 from scan4mc.models.info import CALL_PVALUE, ModelInfo
 from scan4mc.models.model import Model
 from scan4mc.models.pvalues import PValueTable
-from scan4mc.training.background import background_windows, describe_background, measure_on_background
+from scan4mc.training.background import (
+    background_windows,
+    describe_background,
+    describe_test,
+    measure_on_background,
+    stated_metrics,
+)
 from scan4mc.training.background.window_set import WindowSet
 from scan4mc.training.datasets import Labelled, load_dataset
 from scan4mc.training.fitting.scorers import balanced_rows, fit_scorer
@@ -45,13 +51,8 @@ def published_model(
     if species != POOLED:
         source = describe_background(species)
         found = measure_on_background(scorer.score, species, windows, table.min_score(CALL_PVALUE))
-        metrics = {
-            "auc": found["auc"],
-            "recall": found["sites_called"],
-            "background_called": found["background_called"],
-            "background_over_half": found["background_over_half"],
-        }
-        measured_on = f"{found['sites']:,} test sites against {found['background']:,} held-out cytosines"
+        metrics = stated_metrics(found) | {"background_over_half": found["background_over_half"]}
+        measured_on = describe_test(found)
     info = ModelInfo(
         method=method.name,
         species=species,
