@@ -11,9 +11,9 @@ from sklearn.metrics import average_precision_score
 import scan4mc
 from benchmarks.common import print_table
 from benchmarks.planted import Planted, cytosines, motif_sites, plant, write_bed
-from scan4mc.analysis.motifs import find_motifs
-from scan4mc.genome.calls.read import read_calls
 from scan4mc.genome.open import open_genome
+from scan4mc.methylome.calls.read import read_calls
+from scan4mc.methylome.discovery import find_motifs
 from scan4mc.training.datasets import data_path
 from scan4mc.training.datasets.download import data_folder
 from scan4mc.training.own_calls import train_on_calls

@@ -45,7 +45,7 @@ def pileups(folder: Path) -> list[list[object]]:
     genome, pileup = write_fasta(folder / "genome.fa", sequence), folder / "pileup.bed"
     sites = cytosines(sequence)
     percents = np.where(np.isin(sites, plant(sequence, MOTIFS)[1]), 90, 0)
-    read = "import sys; from scan4mc.genome.calls.read import read_calls; read_calls(*sys.argv[1:])"
+    read = "import sys; from scan4mc.methylome.calls.read import read_calls; read_calls(*sys.argv[1:])"
     rows = []
     for step in (10, 1):
         with pileup.open("w") as file:

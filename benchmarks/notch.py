@@ -13,11 +13,11 @@ from benchmarks.common import print_table
 from scan4mc.analysis.comparison_plots import draw_two_sample_logo
 from scan4mc.analysis.enrichment import enrichment
 from scan4mc.analysis.labelled_sets import load_labelled
-from scan4mc.analysis.plots import new_figure
 from scan4mc.analysis.redundancy import redundant_within
 from scan4mc.core.alphabet import FLANK, C, Windows
 from scan4mc.core.files import staged
 from scan4mc.genome.sites import find_sites, windows_at
+from scan4mc.reports.plots import new_figure
 from scan4mc.training.background.stretches import stretches_of
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"

@@ -10,22 +10,22 @@ if TYPE_CHECKING:
     from scan4mc.analysis.calls_evaluation import evaluate_on_calls
     from scan4mc.analysis.comparison import compare
     from scan4mc.analysis.evaluation import cross_validate, evaluate
-    from scan4mc.analysis.motifs import find_motifs
-    from scan4mc.analysis.report import write_report
     from scan4mc.api import predict, scan, scan_to
     from scan4mc.batching.batch import scan_batch
     from scan4mc.batching.sample import Sample
-    from scan4mc.genome.calls.read import read_calls
-    from scan4mc.genome.calls.settings import CallSettings
+    from scan4mc.choice import load_model
+    from scan4mc.methylome.calls.read import read_calls
+    from scan4mc.methylome.calls.settings import CallSettings
+    from scan4mc.methylome.discovery import find_motifs
     from scan4mc.models.model import Model
-    from scan4mc.scanning.choice import load_model
+    from scan4mc.reports.scan import write_report
     from scan4mc.scanning.options import ScanOptions
     from scan4mc.scanning.summary import ScanSummary
     from scan4mc.training.own_calls import train_on_calls, train_on_windows
 
 # Imported on first use, so that `scan4mc --help` loads neither numba nor pyarrow.
 _MODULE_OF = {
-    "CallSettings": "genome.calls.settings",
+    "CallSettings": "methylome.calls.settings",
     "Model": "models.model",
     "Sample": "batching.sample",
     "ScanOptions": "scanning.options",
@@ -34,16 +34,16 @@ _MODULE_OF = {
     "cross_validate": "analysis.evaluation",
     "evaluate": "analysis.evaluation",
     "evaluate_on_calls": "analysis.calls_evaluation",
-    "find_motifs": "analysis.motifs",
-    "load_model": "scanning.choice",
+    "find_motifs": "methylome.discovery",
+    "load_model": "choice",
     "predict": "api",
-    "read_calls": "genome.calls.read",
+    "read_calls": "methylome.calls.read",
     "scan": "api",
     "scan_batch": "batching.batch",
     "scan_to": "api",
     "train_on_calls": "training.own_calls",
     "train_on_windows": "training.own_calls",
-    "write_report": "analysis.report",
+    "write_report": "reports.scan",
 }
 
 __all__ = [

@@ -7,13 +7,13 @@ from typing import Any
 
 import pyarrow as pa
 
+from scan4mc.choice import ModelSource, build_pipeline, choose_model
 from scan4mc.core.alphabet import as_windows
 from scan4mc.core.errors import InputError
 from scan4mc.core.files import STDIO, StrPath, refuse_overwriting
 from scan4mc.genome.open import GenomeSource
 from scan4mc.genome.window_files import read_windows
 from scan4mc.outputs import check_outputs
-from scan4mc.scanning.choice import ModelSource, build_pipeline, choose_model
 from scan4mc.scanning.options import ScanOptions
 from scan4mc.scanning.scanner import Progress, scan_to_batches, scan_to_files
 from scan4mc.scanning.summary import ScanSummary

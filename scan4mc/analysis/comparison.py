@@ -10,15 +10,15 @@ import numpy as np
 
 from scan4mc.analysis.evaluation import Evaluation, cross_validate, evaluate
 from scan4mc.analysis.labelled_sets import Data, LabelledSet, load_all
-from scan4mc.analysis.metrics import Metrics
 from scan4mc.analysis.significance import RESAMPLES, Interval, bootstrap_intervals, delong_test, mcnemar_test
+from scan4mc.choice import ModelSource, choose_model
 from scan4mc.core.errors import InputError
 from scan4mc.core.names import split_names
 from scan4mc.core.runtime import progress_bar
 from scan4mc.methods import METHODS, resolve_method
 from scan4mc.models.info import DEFAULT_METHOD
 from scan4mc.models.shipped import shipped_path
-from scan4mc.scanning.choice import ModelSource, choose_model
+from scan4mc.training.tally import Metrics
 
 
 class PairedTests(NamedTuple):

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 from scan4mc.analysis import comparison_plots
 from scan4mc.analysis.comparison import SetComparison, Transfer
 from scan4mc.analysis.metrics import RATES
-from scan4mc.analysis.plots import render_page
 from scan4mc.core.files import StrPath, staged, write_errors
 from scan4mc.methods.meta_4mcpred import FEATURE_SETS
+from scan4mc.reports.plots import render_page
 
 if TYPE_CHECKING:
     from scan4mc.analysis.feature_study import FeatureStudy

@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 
 from scan4mc.analysis.comparison import SetComparison
 from scan4mc.analysis.enrichment import enrichment
-from scan4mc.analysis.metrics import tally
-from scan4mc.analysis.plots import COLOURS, GREY, draw_logo, new_figure, to_svg
 from scan4mc.core.alphabet import Windows
+from scan4mc.reports.plots import COLOURS, GREY, draw_logo, new_figure, to_svg
+from scan4mc.training.tally import tally
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

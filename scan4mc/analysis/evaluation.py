@@ -9,17 +9,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scan4mc.analysis.labelled_sets import Data, LabelledSet, load_labelled
-from scan4mc.analysis.metrics import PAPERS_CUTOFF, RATES, Metrics, classification_metrics
+from scan4mc.analysis.metrics import RATES, classification_metrics
 from scan4mc.analysis.overlap import trained_on
 from scan4mc.analysis.redundancy import Mask
+from scan4mc.choice import ModelSource, choose_model
 from scan4mc.core.alphabet import Scores, decode_windows
 from scan4mc.core.errors import InputError
 from scan4mc.core.files import StrPath, staged, write_errors
 from scan4mc.core.runtime import progress_bar
 from scan4mc.methods import resolve_method
-from scan4mc.models.info import DEFAULT_METHOD
+from scan4mc.models.info import DEFAULT_METHOD, PAPERS_CUTOFF
 from scan4mc.models.model import Model
-from scan4mc.scanning.choice import ModelSource, choose_model
+from scan4mc.training.tally import Metrics
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,7 +111,7 @@ def write_scores(result: Evaluation | CrossValidation, output: StrPath) -> None:
             print(*row, sep="\t", file=file)
 
 
-def choose_cutoff(model: Model | None, min_score: float | None, max_pvalue: float | None) -> float:
+def requested_cutoff(model: Model | None, min_score: float | None, max_pvalue: float | None) -> float:
     """By default a model's own cut-off if it stores one, and otherwise the papers' 0.5."""
     if min_score is not None and max_pvalue is not None:
         raise InputError("give a lowest score or a highest p-value, not both")
@@ -133,7 +134,7 @@ def with_cutoff(model: Model, *, min_score: float | None = None, max_pvalue: flo
     """The same model with another cut-off for its calls, if one is given."""
     if min_score is None and max_pvalue is None:
         return model
-    return replace(model, info=replace(model.info, cutoff=choose_cutoff(model, min_score, max_pvalue)))
+    return replace(model, info=replace(model.info, cutoff=requested_cutoff(model, min_score, max_pvalue)))
 
 
 def evaluate(
@@ -149,7 +150,7 @@ def evaluate(
     """Score labelled windows with a model. A named data set implies its species."""
     labelled = load_labelled(data)
     chosen = choose_model(species or labelled.species, method, model, progress=progress)
-    cutoff = choose_cutoff(chosen, min_score, max_pvalue)
+    cutoff = requested_cutoff(chosen, min_score, max_pvalue)
     return Evaluation(labelled, chosen.score(labelled.windows), cutoff, trained_on(chosen, labelled))
 
 
@@ -186,7 +187,7 @@ def cross_validate(
 
     if folds < 2 or repeats < 1:
         raise InputError("cross-validation needs at least 2 folds and 1 repeat")
-    name, cutoff = resolve_method(method or DEFAULT_METHOD).name, choose_cutoff(None, min_score, None)
+    name, cutoff = resolve_method(method or DEFAULT_METHOD).name, requested_cutoff(None, min_score, None)
     labelled = load_labelled(data, species=species)
     windows, labels = labelled.windows, labelled.labels
     scores = np.empty((repeats, len(labels)), np.float32)

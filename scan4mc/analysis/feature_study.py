@@ -11,7 +11,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.tree import DecisionTreeClassifier
 
 from scan4mc.analysis.labelled_sets import Data, load_labelled
-from scan4mc.analysis.metrics import Metrics, classification_metrics
+from scan4mc.analysis.metrics import classification_metrics
 from scan4mc.core.errors import InputError
 from scan4mc.core.runtime import progress_bar
 from scan4mc.encodings import Features
@@ -19,6 +19,7 @@ from scan4mc.encodings.transformers import WindowEncoder
 from scan4mc.methods.meta_4mcpred import BASE_MODELS, FEATURE_SETS, METHOD
 from scan4mc.training.fitting import held_out_inputs
 from scan4mc.training.fitting.task import INNER_FOLDS
+from scan4mc.training.tally import Metrics
 
 MAX_WINDOWS = 2000
 MIN_PER_CLASS = 25

@@ -6,8 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import bdtr
 
-from scan4mc.analysis.metrics import PAPERS_CUTOFF, RATES, Counts, Tally, tally
+from scan4mc.analysis.metrics import RATES
 from scan4mc.encodings.labels import Labels, as_labels
+from scan4mc.models.info import PAPERS_CUTOFF
+from scan4mc.training.tally import Tally, tally
 
 RESAMPLES = 1000
 
@@ -60,7 +62,7 @@ def bootstrap_intervals(
     classes = np.repeat(levels, observed.sites), np.repeat(levels, observed.others)
     rng = np.random.default_rng(seed)
 
-    def resample(members: Counts) -> Counts:
+    def resample(members: NDArray[np.int64]) -> NDArray[np.int64]:
         return np.bincount(rng.choice(members, len(members)), minlength=len(levels))
 
     replicates = [Tally(observed.scores, *map(resample, classes)).metrics(cutoff) for _ in range(resamples)]

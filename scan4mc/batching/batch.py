@@ -13,16 +13,16 @@ from scan4mc.batching.runners import Outcomes, connect, run_here, run_on_cluster
 from scan4mc.batching.sample import Sample, has_fasta_suffix
 from scan4mc.batching.sources import find_samples
 from scan4mc.batching.summary import BatchSummary, SampleResult
-from scan4mc.batching.task import Outcome, Task
+from scan4mc.batching.task import GenomeTask, Outcome
+from scan4mc.choice import ModelSource, build_pipeline
 from scan4mc.core.errors import InputError, Scan4mcError, suggest
 from scan4mc.core.files import StrPath, refuse_overwriting, write_errors
 from scan4mc.core.runtime import progress_bar, usable_cores
 from scan4mc.core.species import resolve_species
 from scan4mc.core.version import __version__
 from scan4mc.outputs import SUFFIXES, check_outputs
-from scan4mc.scanning.choice import ModelSource, build_pipeline
 from scan4mc.scanning.options import ScanOptions
-from scan4mc.scanning.pipeline import Pipeline
+from scan4mc.scanning.pipeline import ScanPlan
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -77,7 +77,7 @@ def scan_batch(
         planner = _Planner(claimed, suffixes, settings, regions_digest, threads)
         tasks, outcomes = {}, {}
         for number, stem in enumerate(choose_stems(samples, claimed)):
-            if isinstance(pipeline := pipelines[choices[number]], Pipeline):
+            if isinstance(pipeline := pipelines[choices[number]], ScanPlan):
                 tasks[number] = planner.task(samples[number], stem, pipeline)
             else:
                 outcomes[number] = Outcome.failure(pipeline)
@@ -111,9 +111,9 @@ def _suffixes(formats: str | Iterable[str]) -> tuple[str, ...]:
 
 def _pipelines(
     choices: Sequence[_Choice], settings: ScanOptions, progress: bool
-) -> dict[_Choice, Pipeline | Scan4mcError]:
+) -> dict[_Choice, ScanPlan | Scan4mcError]:
     """Each model is loaded, or trained, once. A bad one fails its own genomes, unless it is the only one."""
-    pipelines: dict[_Choice, Pipeline | Scan4mcError] = {}
+    pipelines: dict[_Choice, ScanPlan | Scan4mcError] = {}
     distinct = dict.fromkeys(choices)
     for choice in distinct:
         try:
@@ -132,14 +132,14 @@ class _Planner(NamedTuple):
     regions_digest: str | None
     threads: int
 
-    def task(self, sample: Sample, stem: str, pipeline: Pipeline) -> Task:
+    def task(self, sample: Sample, stem: str, pipeline: ScanPlan) -> GenomeTask:
         model, screen = pipeline.model, pipeline.screen
         # Workers read this copy, so all have the very model that the receipts name.
         model_file = self.folder.work / f"{model.checksum}.model"
         if not model_file.exists():
             model.save(model_file)
         regions = self.options.regions and Path(self.options.regions).absolute()
-        return Task(
+        return GenomeTask(
             genome=Path(sample.genome).absolute(),
             folder=self.folder,
             stem=stem,
@@ -168,9 +168,9 @@ def _collect(running: Outcomes, total: int, progress: bool) -> dict[int, Outcome
     return outcomes
 
 
-def _row(sample: Sample, pipeline: object, task: Task | None, outcome: Outcome) -> SampleResult:
+def _row(sample: Sample, pipeline: object, task: GenomeTask | None, outcome: Outcome) -> SampleResult:
     columns: dict[str, Any] = dict(outcome.counts)
-    if isinstance(pipeline, Pipeline):
+    if isinstance(pipeline, ScanPlan):
         info = pipeline.model.info
         columns |= {"species": info.species, "method": info.method, "model_checksum": pipeline.model.checksum}
     if task is not None and outcome.status != "failed":

@@ -6,7 +6,7 @@ from concurrent.futures import CancelledError, ThreadPoolExecutor, as_completed
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from scan4mc.batching.task import Outcome, Task, scan_genome
+from scan4mc.batching.task import GenomeTask, Outcome, scan_genome
 from scan4mc.core.errors import InputError, require_extra
 
 if TYPE_CHECKING:
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 Outcomes = Generator[tuple[int, Outcome], None, None]
 
 
-def run_here(tasks: Mapping[int, Task], at_once: int) -> Outcomes:
+def run_here(tasks: Mapping[int, GenomeTask], at_once: int) -> Outcomes:
     """Threads share one start-up and one copy of each model. Closing the generator stops them."""
     stopped = threading.Event()
 
@@ -33,7 +33,7 @@ def run_here(tasks: Mapping[int, Task], at_once: int) -> Outcomes:
         pool.shutdown(cancel_futures=True)
 
 
-def run_on_cluster(tasks: Mapping[int, Task], client: "Client") -> Outcomes:
+def run_on_cluster(tasks: Mapping[int, GenomeTask], client: "Client") -> Outcomes:
     """Dask gives a lost worker's genomes to another."""
     distributed = require_extra("distributed", "dask")
     futures = client.map(scan_genome, list(tasks.values()), pure=False)

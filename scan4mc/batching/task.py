@@ -34,7 +34,7 @@ class Outcome:
 
 
 @dataclass(frozen=True)
-class Task:
+class GenomeTask:
     """Small and plain, with absolute paths, since it travels to other machines."""
 
     genome: Path
@@ -52,7 +52,7 @@ class Task:
         return [self.folder.path / f"{self.stem}{suffix}" for suffix in self.suffixes]
 
 
-def scan_genome(task: Task, on_progress: Callable[[int, int], None] | None = None) -> Outcome:
+def scan_genome(task: GenomeTask, on_progress: Callable[[int, int], None] | None = None) -> Outcome:
     """Safe to repeat, as a cluster does when it loses a worker."""
     try:
         _check_worker(task)
@@ -65,7 +65,7 @@ def scan_genome(task: Task, on_progress: Callable[[int, int], None] | None = Non
     return Outcome("scanned" if receipt.run == task.folder.work.name else "skipped", receipt.counts)
 
 
-def _check_worker(task: Task) -> None:
+def _check_worker(task: GenomeTask) -> None:
     if task.settings["version"] != __version__:
         raise Scan4mcError(
             f"a worker has scan4mc {__version__}, not {task.settings['version']}. Install one version on all."
@@ -74,7 +74,9 @@ def _check_worker(task: Task) -> None:
         raise OutputError(f"a worker cannot see {task.folder.path}. Choose a folder that all of them share.")
 
 
-def _scan(task: Task, key: dict[str, object], on_progress: Callable[[int, int], None] | None) -> Receipt:
+def _scan(
+    task: GenomeTask, key: dict[str, object], on_progress: Callable[[int, int], None] | None
+) -> Receipt:
     folder = task.folder
     refuse_overwriting(task.outputs, [task.genome])
     with write_errors(task.outputs[0]), tempfile.TemporaryDirectory(dir=folder.work) as scratch:

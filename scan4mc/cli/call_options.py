@@ -5,10 +5,10 @@ from dataclasses import fields
 from typing import TYPE_CHECKING
 
 from scan4mc.cli.options import tell
-from scan4mc.genome.calls.settings import CallSettings
+from scan4mc.methylome.calls.settings import CallSettings
 
 if TYPE_CHECKING:
-    from scan4mc.genome.calls.calls import Calls
+    from scan4mc.methylome.calls.calls import Calls
 
 _CUTOFFS = (
     ("min_qv", "QV", "GFF: the least detection QV"),
@@ -44,7 +44,7 @@ def add_call_options(parser: argparse.ArgumentParser, *, required: bool) -> None
 
 def chosen_calls(args: argparse.Namespace, genome: str) -> "Calls":
     """The calls that `add_call_options` names. What became of their rows is told on stderr."""
-    from scan4mc.genome.calls.read import read_calls
+    from scan4mc.methylome.calls.read import read_calls
 
     settings = CallSettings(**{field.name: getattr(args, field.name) for field in fields(CallSettings)})
     calls = read_calls(genome, args.calls, regions=args.regions, settings=settings)

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from scan4mc.analysis.evaluation import CrossValidation, Evaluation
     from scan4mc.analysis.labelled_sets import LabelledSet
 
-Rows = list[dict[str, Any]]
+TableRows = list[dict[str, Any]]
 
 _NOT_WITH_CALLS = (
     "folds",
@@ -57,7 +57,7 @@ def _refuse(args: argparse.Namespace, names: tuple[str, ...], reason: str) -> No
             raise InputError(f"--{name.replace('_', '-')} {reason}")
 
 
-def _on_calls(args: argparse.Namespace) -> Rows:
+def _on_calls(args: argparse.Namespace) -> TableRows:
     from scan4mc.analysis.calls_evaluation import evaluate_on_calls
     from scan4mc.analysis.evaluation import with_cutoff
 
@@ -101,7 +101,7 @@ def _of_method(args: argparse.Namespace, data: "LabelledSet") -> "CrossValidatio
     )
 
 
-def _on_windows(args: argparse.Namespace) -> Rows:
+def _on_windows(args: argparse.Namespace) -> TableRows:
     from scan4mc.analysis.evaluation import write_scores
 
     _refuse(args, ("regions", "combined_motif"), "needs a genome and --calls")

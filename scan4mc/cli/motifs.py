@@ -4,7 +4,7 @@ import argparse
 
 from scan4mc.cli.call_options import add_call_options, chosen_calls
 from scan4mc.cli.options import add_quiet_option, compile_notice, tell
-from scan4mc.genome.calls.settings import MIN_CALLED
+from scan4mc.methylome.calls.settings import MIN_CALLED
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from scan4mc.analysis.motifs import FoundMotif, find_motifs
+    from scan4mc.methylome.discovery import FoundMotif, find_motifs
 
     with compile_notice(args):
         report = find_motifs(chosen_calls(args, args.genome), min_called=args.min_called)

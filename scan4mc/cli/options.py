@@ -29,7 +29,7 @@ def add_quiet_option(parser: argparse.ArgumentParser) -> None:
 
 def chosen_model(args: argparse.Namespace) -> "Model":
     """The model that `add_model_options` names."""
-    from scan4mc.scanning.choice import choose_model
+    from scan4mc.choice import choose_model
 
     return choose_model(args.species, args.method, args.model, progress=not args.quiet)
 

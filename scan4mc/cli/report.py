@@ -13,7 +13,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from scan4mc.analysis.report import write_report
+    from scan4mc.reports.scan import write_report
 
     with compile_notice(args):
         write_report(args.sites, args.output, args.genome, progress=not args.quiet)

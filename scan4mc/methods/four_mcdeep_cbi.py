@@ -1,11 +1,11 @@
 from scan4mc.methods.four_mcpred_ifl import FEATURE_SETS
 from scan4mc.methods.method import Method, Reported
-from scan4mc.methods.parts import BiLstm, Conv, Dense, Dropout, Fit, MaxPool, Network
+from scan4mc.methods.parts import BiLstm, Conv, Dense, Dropout, Fit, MaxPool, NetworkRecipe
 
-_READER = Network(
+_READER = NetworkRecipe(
     (Conv(4, 8), Conv(8, 8), MaxPool(2), Conv(16, 8), BiLstm(16), Dense(100, "tanh"), Dropout(0.2))
 )
-_MERGER = Network((Dense(20, "relu"), Dropout(0.2)), epochs=50, batch=32, learning_rate=0.003)
+_MERGER = NetworkRecipe((Dense(20, "relu"), Dropout(0.2)), epochs=50, batch=32, learning_rate=0.003)
 
 METHOD = Method(
     name="4mcdeep-cbi",

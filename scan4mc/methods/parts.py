@@ -91,7 +91,7 @@ Layer = Conv | MaxPool | BiLstm | Dense | Dropout
 
 
 @dataclass(frozen=True)
-class Network:
+class NetworkRecipe:
     """These layers, then one sigmoid unit. The input's columns are read as positions x channels."""
 
     layers: tuple[Layer, ...]
@@ -102,7 +102,7 @@ class Network:
     weight_decay: float = 0
 
 
-Learner = Svm | Trees | Network
+Learner = Svm | Trees | NetworkRecipe
 
 
 @dataclass(frozen=True)
@@ -110,7 +110,7 @@ class Fit:
     """A learner's probability. Given other parts as inputs, it is stacked on their held-out values."""
 
     learner: Learner
-    inputs: tuple["Part", ...]
+    inputs: tuple["RecipeInput", ...]
     name: str | None = None
     """Its key in the tuned settings."""
 
@@ -120,7 +120,7 @@ class Iterate:
     """Iterative features: a learner's probability joins its own inputs, for as long as that helps."""
 
     learner: Learner
-    inputs: tuple["Part", ...]
+    inputs: tuple["RecipeInput", ...]
     max_rounds: int
 
 
@@ -128,18 +128,18 @@ class Iterate:
 class Blend:
     """A weighted mean, with weights from non-negative regression on held-out probabilities."""
 
-    inputs: tuple["Part", ...]
+    inputs: tuple["RecipeInput", ...]
 
 
 @dataclass(frozen=True)
 class Vote:
     """The median probability, which is over 0.5 when most of the inputs are."""
 
-    inputs: tuple["Part", ...]
+    inputs: tuple["RecipeInput", ...]
 
 
 Recipe = Fit | Iterate | Blend | Vote
-Part = str | Recipe
+RecipeInput = str | Recipe
 """Text names an encoding."""
 
 
@@ -150,7 +150,7 @@ def candidates(learner: Svm | Trees) -> list[Settings]:
     return [dict(zip(grids, choice, strict=True)) for choice in itertools.product(*grids.values())]
 
 
-def walk(part: Part) -> Iterator[Part]:
+def walk(part: RecipeInput) -> Iterator[RecipeInput]:
     """A part and everything under it, inputs first. A shared part comes up each time that it is used."""
     if not isinstance(part, str):
         for source in part.inputs:

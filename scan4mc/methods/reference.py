@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import astuple, fields
 
 from scan4mc.methods.method import Method
-from scan4mc.methods.parts import Blend, Fit, Iterate, Learner, Part, Recipe, Vote
+from scan4mc.methods.parts import Blend, Fit, Iterate, Learner, Recipe, RecipeInput, Vote
 from scan4mc.methods.table import METHODS
 
 _INTRODUCTION = """\
@@ -37,7 +37,7 @@ def _section(method: Method, recipe: Recipe) -> str:
     return f"## {method.title}\n\n{text}\n\n```\n{outline}\n```\n"
 
 
-def _outline(part: Recipe, method: Method, seen: set[tuple[Part, ...]] | None = None) -> Iterator[str]:
+def _outline(part: Recipe, method: Method, seen: set[tuple[RecipeInput, ...]] | None = None) -> Iterator[str]:
     """A line for each part, with its inputs indented below it."""
     seen = set() if seen is None else seen
     if owner := next((m for m in METHODS.values() if m.recipe == part and m is not method), None):

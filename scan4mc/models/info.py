@@ -5,6 +5,7 @@ from typing import Any
 
 DEFAULT_METHOD = "fast"
 CALL_PVALUE = 0.01
+PAPERS_CUTOFF = 0.5
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from scan4mc.models.steps.encoded import Encoded
 from scan4mc.models.steps.forest import Forest
 from scan4mc.models.steps.network import NeuralNetwork
 from scan4mc.models.steps.rbf import RbfMachine
-from scan4mc.models.steps.step import BLOCK, Rows, Step, Table
+from scan4mc.models.steps.step import BLOCK, RowIndices, Step, Table
 
 MAX_ROWS = 1 << 16
 
@@ -32,7 +32,7 @@ class Pipeline(Scorer):
 
     kind = "pipeline"
 
-    def __init__(self, steps: Sequence[Step], rows: Sequence[Rows]) -> None:
+    def __init__(self, steps: Sequence[Step], rows: Sequence[RowIndices]) -> None:
         require(0 < len(steps) == len(rows), "its steps and their inputs do not match")
         self.steps = tuple(steps)
         self._starts = list(itertools.accumulate((step.outputs for step in steps), initial=0))
@@ -51,7 +51,7 @@ class Pipeline(Scorer):
         # Rounding can take a mean of probabilities a hair past 1.
         return np.fmin(np.fmax(scores, 0), 1)
 
-    def values(self, windows: Windows, rows: Rows) -> Features:
+    def values(self, windows: Windows, rows: RowIndices) -> Features:
         """These rows of the table, as a column each."""
         values = np.empty((len(windows), len(rows)), np.float32)
         for block, table in self._tables(windows):

@@ -13,7 +13,7 @@ from scan4mc.genome.sites import Positions, windows_at
 from scan4mc.models.model import Model
 from scan4mc.outputs.base import Sites
 from scan4mc.scanning.options import ScanOptions
-from scan4mc.scanning.summary import Counts
+from scan4mc.scanning.summary import ScanCounts
 
 
 class Selection(NamedTuple):
@@ -24,12 +24,12 @@ class Selection(NamedTuple):
 
 
 class ChunkResult(NamedTuple):
-    counts: Counts
+    counts: ScanCounts
     rows: dict[Selection, Sites]
 
 
 @dataclass(frozen=True)
-class Pipeline:
+class ScanPlan:
     model: Model
     options: ScanOptions
     screen: Model | None = None
@@ -54,7 +54,7 @@ class Pipeline:
 
         cytosines, near_end = chunk.count_cytosines(lengths, plus, minus)
         near_end = 0 if self.options.circular else near_end
-        counts = Counts(
+        counts = ScanCounts(
             bases=int(chunk.length.sum()),
             scored=len(sites),
             called=int(np.count_nonzero(self.model.is_call(scores))),

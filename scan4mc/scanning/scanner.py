@@ -17,10 +17,10 @@ from scan4mc.genome.regions import select_regions
 from scan4mc.outputs import format_of, remove_indexes
 from scan4mc.outputs.base import ScanHeader
 from scan4mc.outputs.columns import SCHEMA, site_batch
-from scan4mc.scanning.pipeline import ChunkResult, Pipeline, Selection
+from scan4mc.scanning.pipeline import ChunkResult, ScanPlan, Selection
 from scan4mc.scanning.runner import ordered_map
 from scan4mc.scanning.sinks import Sink
-from scan4mc.scanning.summary import Counts, ScanSummary, describe_model
+from scan4mc.scanning.summary import ScanCounts, ScanSummary, describe_model
 
 Progress = bool | Callable[[int, int], None]
 """True for a bar on stderr, or a function of the bases done and the bases in all."""
@@ -29,10 +29,10 @@ Progress = bool | Callable[[int, int], None]
 class _Scan:
     """One pipeline over one open genome."""
 
-    def __init__(self, genome: Genome, pipeline: Pipeline, progress: Progress) -> None:
+    def __init__(self, genome: Genome, pipeline: ScanPlan, progress: Progress) -> None:
         self.genome, self.pipeline, self.progress = genome, pipeline, progress
         self.regions = select_regions(genome, pipeline.options.region, pipeline.options.regions)
-        self.counts = Counts()
+        self.counts = ScanCounts()
 
     def results(self, selections: set[Selection]) -> Generator[ChunkResult, None, None]:
         keep_freed_memory()
@@ -72,7 +72,7 @@ class _Scan:
 def scan_to_files(
     source: GenomeSource,
     outputs: Sequence[StrPath],
-    pipeline: Pipeline,
+    pipeline: ScanPlan,
     progress: Progress = False,
     summary_path: StrPath | None = None,
 ) -> ScanSummary:
@@ -104,7 +104,7 @@ def scan_to_files(
 
 
 def scan_to_batches(
-    source: GenomeSource, pipeline: Pipeline, progress: Progress = False
+    source: GenomeSource, pipeline: ScanPlan, progress: Progress = False
 ) -> pa.RecordBatchReader:
     """Bad input is refused here and now. Dropping the reader stops its threads and closes the genome."""
     wanted = pipeline.selection("all")

@@ -10,7 +10,7 @@ from scan4mc.models.model import Model
 
 
 @dataclass(frozen=True)
-class Counts:
+class ScanCounts:
     bases: int = 0
     scored: int = 0
     called: int = 0

@@ -9,8 +9,8 @@ from fastapi import APIRouter, FastAPI, Request, Response
 from fastapi.responses import HTMLResponse, PlainTextResponse, RedirectResponse
 from fastapi.staticfiles import StaticFiles
 
-from scan4mc.analysis.plots import render_page
 from scan4mc.core.version import __version__
+from scan4mc.reports.plots import render_page
 from scan4mc.web import endpoints
 from scan4mc.web.example import example_fasta
 from scan4mc.web.guard import SameSiteGuard

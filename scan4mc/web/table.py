@@ -8,10 +8,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from scan4mc.analysis.report.contexts import Contexts
-from scan4mc.analysis.report.scan_file import Rows, ScanFile
 from scan4mc.core.alphabet import decode_windows
 from scan4mc.outputs.columns import SCHEMA
+from scan4mc.reports.scan.contexts import Contexts
+from scan4mc.reports.scan.scan_file import ScanFile, SiteRows
 
 MAX_ROWS = 1_000_000
 # Up to here every site is listed, so a short sequence without calls still shows its scores.
@@ -55,7 +55,7 @@ class TableBuilder:
         self._has_every_site = scan.row_count <= MAX_SITES_LISTED_WHOLE
         self._table = _SCHEMA.empty_table()
 
-    def add(self, rows: Rows) -> None:
+    def add(self, rows: SiteRows) -> None:
         if not self._has_every_site:
             rows = rows.where(rows.score >= self._call_score)
         if not len(rows):

@@ -4,15 +4,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from scan4mc.analysis.plots import render_page
-from scan4mc.analysis.report.contexts import Contexts
-from scan4mc.analysis.report.findings import Findings
-from scan4mc.analysis.report.scan_file import open_scan
-from scan4mc.analysis.report.view import report_values
 from scan4mc.api import scan_to
 from scan4mc.core.errors import InputError
 from scan4mc.core.files import open_binary
 from scan4mc.genome.open import open_genome
+from scan4mc.reports.plots import render_page
+from scan4mc.reports.scan.contexts import Contexts
+from scan4mc.reports.scan.findings import Findings
+from scan4mc.reports.scan.scan_file import open_scan
+from scan4mc.reports.scan.view import report_values
 from scan4mc.web.jobs import Job
 from scan4mc.web.settings import ServerSettings
 from scan4mc.web.table import SiteTable, TableBuilder
@@ -79,7 +79,7 @@ def run_scan(job: Job, request: ScanRequest, settings: ServerSettings) -> ScanRe
     job.advance("Drawing the plots")
     table = builder.save(job.folder / "table.arrow")
     values = report_values(findings)
-    files["html"].write_text(render_page("analysis/report/report.html", **values), encoding="utf-8")
+    files["html"].write_text(render_page("reports/scan/report.html", **values), encoding="utf-8")
     page = render_page("web/templates/result.html", **values, job=job.id, table=table, settings=settings)
     outputs = {Path(path).name: rows for path, rows in summary.outputs.items()}
     return ScanResult({**summary.to_dict(), "outputs": outputs}, files, table, page)

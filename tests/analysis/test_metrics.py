@@ -4,8 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import metrics as sk
 
-from scan4mc.analysis.metrics import classification_metrics, tally
+from scan4mc.analysis.metrics import classification_metrics
 from scan4mc.core.errors import InputError
+from scan4mc.training.tally import tally
 
 tied_scores = st.lists(st.integers(0, 8).map(lambda eighths: eighths / 8), min_size=1, max_size=30)
 

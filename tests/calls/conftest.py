@@ -1,7 +1,7 @@
 import pytest
 
-from scan4mc.genome.calls.read import read_calls
-from scan4mc.genome.calls.settings import CallSettings
+from scan4mc.methylome.calls.read import read_calls
+from scan4mc.methylome.calls.settings import CallSettings
 from tests.calls.reference import SEQUENCE
 
 

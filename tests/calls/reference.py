@@ -8,8 +8,8 @@ import numpy as np
 from benchmarks.planted import bedmethyl_row, cytosines, gff_row, random_sequence, reverse_complement
 from scan4mc.core.alphabet import WINDOW
 from scan4mc.core.errors import InputError
-from scan4mc.genome.calls.calls import State
-from scan4mc.genome.calls.read import BED, BEDMETHYL, GFF, read_calls
+from scan4mc.methylome.calls.calls import State
+from scan4mc.methylome.calls.read import BED, BEDMETHYL, GFF, read_calls
 
 SEQUENCE = random_sequence(3000, seed=1)
 SITES = cytosines(SEQUENCE).tolist()

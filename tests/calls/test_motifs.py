@@ -14,10 +14,10 @@ from benchmarks.planted import (
     write_bed,
     write_fasta,
 )
-from scan4mc.analysis.motifs import counts, find_motifs
 from scan4mc.core.alphabet import encode
-from scan4mc.genome.calls.motif import Motif
-from scan4mc.genome.calls.read import read_calls
+from scan4mc.methylome.calls.motif import Motif
+from scan4mc.methylome.calls.read import read_calls
+from scan4mc.methylome.discovery import counts, find_motifs
 from tests.calls.reference import SEQUENCE, SITES
 
 GENOME = random_sequence(300_000, gc=0.55)

@@ -6,9 +6,9 @@ import pytest
 
 from benchmarks.planted import bedmethyl_row, gff_row, motif_sites, random_sequence, write_bed
 from scan4mc.core.errors import InputError
-from scan4mc.genome.calls import read as reading
-from scan4mc.genome.calls.calls import State
-from scan4mc.genome.calls.read import BED, BEDMETHYL, GFF, read_calls
+from scan4mc.methylome.calls import read as reading
+from scan4mc.methylome.calls.calls import State
+from scan4mc.methylome.calls.read import BED, BEDMETHYL, GFF, read_calls
 from tests.calls.reference import CLEAN, SEQUENCE, SITES, bed_row, positions, stated_calls
 
 AN_A = SEQUENCE.index("A", 100)

@@ -10,18 +10,18 @@ import scan4mc
 from benchmarks.planted import Planted, cytosines, motif_sites, plant, random_sequence, write_bed, write_fasta
 from scan4mc.analysis import calls_evaluation
 from scan4mc.analysis.calls_evaluation import evaluate_on_calls
-from scan4mc.analysis.metrics import tally
-from scan4mc.analysis.motifs import FoundMotif
 from scan4mc.core.alphabet import decode_windows, encode
 from scan4mc.core.errors import InputError
-from scan4mc.genome.calls.calls import State
-from scan4mc.genome.calls.read import read_calls
 from scan4mc.genome.sites import windows_at
+from scan4mc.methylome.calls.calls import State
+from scan4mc.methylome.calls.read import read_calls
+from scan4mc.methylome.discovery import FoundMotif
 from scan4mc.models.model import Model
 from scan4mc.training.own_calls import train_on_calls, train_on_windows
-from scan4mc.training.own_calls.blocks import Part, deal_blocks
-from scan4mc.training.own_calls.cutoff import choose_cutoff
+from scan4mc.training.own_calls.blocks import BlockRole, deal_blocks
+from scan4mc.training.own_calls.cutoff import best_f1_cutoff
 from scan4mc.training.own_calls.motif_network import MAX_MOTIFS, fit_motif_network
+from scan4mc.training.tally import tally
 
 GENOME, RELATIVE = random_sequence(200_000), random_sequence(100_000, seed=9)
 MOTIFS = [Planted("CCGG", 1), Planted("CCNNGG", 1), Planted("GAANNNNNNNTGC", 13)]
@@ -76,7 +76,7 @@ def test_the_same_seed_gives_the_same_model(calls, training):
 
 def test_the_test_blocks_shape_nothing_but_the_figures(calls, training, monkeypatch):
     blocks = deal_blocks(calls, 0)
-    in_test = blocks.calls_in(Part.TEST).states
+    in_test = blocks.calls_in(BlockRole.TEST).states
     states = calls.states.copy()
     states[in_test > State.NOT_A_SITE] = np.roll(in_test[in_test > State.NOT_A_SITE], 1000)
     scrambled = replace(calls, states=states)
@@ -140,12 +140,12 @@ def test_the_network_holds_its_full_number_of_motifs_up_to_the_windows_edges(tmp
 def test_the_cutoff_is_the_middle_of_the_gap():
     log_odds = np.concatenate([np.linspace(-4, -2, 5000), np.linspace(6, 7, 200)])
     labels = (log_odds > 0) ^ (np.arange(len(log_odds)) % 100 == 0)
-    assert logit(choose_cutoff(tally(labels, expit(log_odds)))) == pytest.approx(2, abs=1e-3)
+    assert logit(best_f1_cutoff(tally(labels, expit(log_odds)))) == pytest.approx(2, abs=1e-3)
 
 
 def test_scores_that_say_nothing_do_not_call_the_genome():
     scores = np.linspace(0.01, 0.99, 10_000)
-    assert np.mean(scores >= choose_cutoff(tally(np.arange(10_000) % 200 == 0, scores))) <= 0.05
+    assert np.mean(scores >= best_f1_cutoff(tally(np.arange(10_000) % 200 == 0, scores))) <= 0.05
 
 
 def test_too_few_or_bunched_calls_are_refused(tmp_path):

@@ -65,10 +65,10 @@ def test_a_compiled_network_agrees_with_jax(name, encodings, training):
 
 @pytest.mark.kernels
 def test_the_bilstm_reads_a_long_signal_as_jax_does():
-    from scan4mc.methods.parts import BiLstm, MaxPool, Network
+    from scan4mc.methods.parts import BiLstm, MaxPool, NetworkRecipe
     from scan4mc.training.fitting.networks import FittedNetwork, logits
 
-    rng, learner = np.random.default_rng(0), Network((MaxPool(2), BiLstm(3)), channels=2)
+    rng, learner = np.random.default_rng(0), NetworkRecipe((MaxPool(2), BiLstm(3)), channels=2)
 
     def drawn(*shape):
         return {

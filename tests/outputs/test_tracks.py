@@ -9,10 +9,10 @@ import pyBigWig
 import pytest
 
 import scan4mc
-from scan4mc.genome.calls.calls import State
-from scan4mc.genome.calls.read import read_calls
-from scan4mc.genome.calls.settings import CallSettings
 from scan4mc.genome.regions import Regions
+from scan4mc.methylome.calls.calls import State
+from scan4mc.methylome.calls.read import read_calls
+from scan4mc.methylome.calls.settings import CallSettings
 from scan4mc.outputs.base import ScanHeader, Sites
 from scan4mc.outputs.big_file import MAX_LENGTH
 from scan4mc.outputs.bigbed import BigBedWriter

@@ -5,7 +5,7 @@ import matplotlib
 import numpy as np
 import pytest
 
-from scan4mc.analysis.plots import draw_logo, information_heights, log_scale, new_figure, to_svg
+from scan4mc.reports.plots import draw_logo, information_heights, log_scale, new_figure, to_svg
 
 
 def labelled_plot(label):

@@ -9,9 +9,9 @@ import pytest
 from markupsafe import Markup
 
 import scan4mc
-from scan4mc.analysis.report import contexts, findings, scan_file, write_report
 from scan4mc.genome.open import open_genome
 from scan4mc.models.pvalues import PValueTable
+from scan4mc.reports.scan import contexts, findings, scan_file, write_report
 from tests.reference import RECORDS, fasta_text, naive_sites, random_dna, reverse_complement
 
 

@@ -10,7 +10,7 @@ import threading
 import pytest
 
 import scan4mc
-from scan4mc.scanning.pipeline import Pipeline
+from scan4mc.scanning.pipeline import ScanPlan
 from tests.reference import RECORDS, fasta_text, random_dna
 
 COMMAND = [sys.executable, "-m", "scan4mc"]
@@ -85,14 +85,14 @@ def test_a_full_disk(arguments, folder, outputs):
 
 @pytest.mark.parametrize("threads", [1, 3])
 def test_a_failing_chunk(folder, monkeypatch, threads):
-    process = Pipeline.process
+    process = ScanPlan.process
 
     def fail_late(self, chunk, **options):
         if chunk.start[0] > 2000:
             raise MemoryError
         return process(self, chunk, **options)
 
-    monkeypatch.setattr(Pipeline, "process", fail_late)
+    monkeypatch.setattr(ScanPlan, "process", fail_late)
     with pytest.raises(MemoryError):
         scan4mc.scan_to(
             RECORDS, [folder / name for name in EARLIER], "e_coli", threads=threads, chunk_size=100

@@ -8,7 +8,7 @@ from scan4mc.training.fast import fit_lookup, recipe
 from scan4mc.training.fast.corpus import REAL_STAND_INS, Corpus
 from scan4mc.training.fast.descent import Batch, Schedule, descend
 from scan4mc.training.fast.examples import Examples, Sampler
-from scan4mc.training.fast.network import Network, Shape, Weights
+from scan4mc.training.fast.network import Shape, TrainableNetwork, Weights
 from scan4mc.training.fast.shipped import POOLED_FOLDS
 from tests.encodings.samples import random_windows
 
@@ -23,8 +23,8 @@ def planted(count, seed, bases=(A, A, G)):
 
 def random_network(tasks):
     rng = np.random.default_rng(0)
-    shapes = (array.shape for array in Network.random(SHAPE, rng, tasks).weights)
-    return Network(SHAPE, Weights(*(rng.normal(0, 0.4, shape) for shape in shapes)))
+    shapes = (array.shape for array in TrainableNetwork.random(SHAPE, rng, tasks).weights)
+    return TrainableNetwork(SHAPE, Weights(*(rng.normal(0, 0.4, shape) for shape in shapes)))
 
 
 @pytest.mark.kernels
@@ -53,7 +53,7 @@ def test_folding_into_tables_keeps_the_logits():
 @pytest.mark.kernels
 def test_descent_equals_plain_adamw():
     batch = Batch(random_windows(16), np.float32([0, 1] * 8), np.zeros(16, np.int64))
-    plain = Network.random(SHAPE, np.random.default_rng(0))
+    plain = TrainableNetwork.random(SHAPE, np.random.default_rng(0))
     fitted = descend(plain.for_task(0), lambda _: batch, Schedule(4, 16, rate=0.01, decay=2))
     means, squares = [0] * 7, [0] * 7
     for step in (1, 2, 3):

@@ -8,7 +8,7 @@ from scan4mc.core.alphabet import Windows
 from scan4mc.core.checks import Tree
 from scan4mc.core.jit import kernel
 from scan4mc.encodings import Encoding, Features, encoding_from_tree
-from scan4mc.models.steps.step import Rows, Step, Table
+from scan4mc.models.steps.step import RowIndices, Step, Table
 
 _TILE = 16
 
@@ -21,7 +21,7 @@ class Encoded(Step):
         self.encoding = encoding
         self.outputs = len(encoding.columns)
 
-    def run(self, windows: Windows, table: Table, rows: Rows, out: Table) -> None:
+    def run(self, windows: Windows, table: Table, rows: RowIndices, out: Table) -> None:
         _transpose(self.encoding.encode(windows), out)
 
     def to_tree(self) -> Tree:

@@ -17,7 +17,7 @@ from scan4mc.core.alphabet import Windows
 from scan4mc.core.checks import checked_array, require
 from scan4mc.core.jit import inline, kernel
 from scan4mc.models.steps.arithmetic import logistic
-from scan4mc.models.steps.step import BLOCK, Rows, Step, Table, checked_count, checked_number
+from scan4mc.models.steps.step import BLOCK, RowIndices, Step, Table, checked_count, checked_number
 from scan4mc.models.steps.vectors import exceeds, filled, load, store
 
 LEAF = -1
@@ -76,7 +76,7 @@ class Forest(Step):
         self._splits, self._values = _plan(self.nodes, self.leaves, self._value_starts)
         self._slots = int(self._splits[:, _OWN].max(initial=_ALL * _WORDS)) // _WORDS + 1
 
-    def run(self, windows: Windows, table: Table, rows: Rows, out: Table) -> None:
+    def run(self, windows: Windows, table: Table, rows: RowIndices, out: Table) -> None:
         passed = _run_tests(table, rows, self.columns, self.thresholds)
         sums = _sum_leaves(
             passed, self._splits, self._split_starts, self._values, self._value_starts, self._slots
@@ -122,7 +122,7 @@ def _plan(
 
 
 @kernel
-def _run_tests(table: Table, rows: Rows, columns: Integers, thresholds: NDArray[np.float32]) -> Masks:
+def _run_tests(table: Table, rows: RowIndices, columns: Integers, thresholds: NDArray[np.float32]) -> Masks:
     """Window `bit * _WORDS + word` is that bit of that word."""
     passed = np.empty((len(columns), _WORDS), np.uint32)
     for test in range(len(columns)):

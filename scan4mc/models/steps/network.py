@@ -11,7 +11,7 @@ from scan4mc.core.checks import Tree, checked_array, require
 from scan4mc.core.jit import inline, kernel
 from scan4mc.encodings import Features
 from scan4mc.models.steps.arithmetic import TILE, affine, logistic
-from scan4mc.models.steps.step import Rows, Step, Table, checked_count
+from scan4mc.models.steps.step import RowIndices, Step, Table, checked_count
 
 _MAX_VALUES = 1 << 20
 _ACTIVATIONS = ("relu", "tanh", "logistic")
@@ -48,7 +48,7 @@ class NeuralNetwork(Step):
             self._operations.append(operation)
         require(shape == (1, 1), "a network does not end in one unit")
 
-    def run(self, windows: Windows, table: Table, rows: Rows, out: Table) -> None:
+    def run(self, windows: Windows, table: Table, rows: RowIndices, out: Table) -> None:
         out[0, : len(windows)] = self.predict(table[rows, : len(windows)].T)
 
     def predict(self, features: Features) -> Singles:

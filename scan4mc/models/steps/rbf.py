@@ -7,7 +7,7 @@ from scan4mc.core.alphabet import Windows
 from scan4mc.core.checks import checked_array
 from scan4mc.core.jit import kernel
 from scan4mc.models.steps.arithmetic import TILE, Floats, affine, exp, logistic
-from scan4mc.models.steps.step import BLOCK, Rows, Step, Table, checked_number
+from scan4mc.models.steps.step import BLOCK, RowIndices, Step, Table, checked_number
 from scan4mc.models.steps.vectors import VECTOR_BYTES, filled, load, store
 
 
@@ -31,7 +31,7 @@ class RbfMachine(Step):
         self.bias = checked_number("an SVM's bias", bias)
         self._offsets = _negative_half_norms(self.centres)
 
-    def run(self, windows: Windows, table: Table, rows: Rows, out: Table) -> None:
+    def run(self, windows: Windows, table: Table, rows: RowIndices, out: Table) -> None:
         arrays = self.means, self.widths, self.centres, self._offsets, self.weights
         _run(table, rows, len(windows), *arrays, self.bias, out)
 
@@ -48,7 +48,7 @@ def _negative_half_norms(centres: Floats) -> Floats:
 @kernel
 def _run(
     table: Table,
-    rows: Rows,
+    rows: RowIndices,
     count: int,
     means: Floats,
     widths: Floats,

@@ -14,7 +14,7 @@ BLOCK = 512
 
 Table = NDArray[np.float32]
 """A row for each value and BLOCK columns, one a window. Columns past the last window hold stale values."""
-Rows = NDArray[np.int32]
+RowIndices = NDArray[np.int32]
 
 
 class Step(ABC):
@@ -30,7 +30,7 @@ class Step(ABC):
     outputs: int = 1
 
     @abstractmethod
-    def run(self, windows: Windows, table: Table, rows: Rows, out: Table) -> None:
+    def run(self, windows: Windows, table: Table, rows: RowIndices, out: Table) -> None:
         """Fill `out` from these rows of the table. No window's values depend on another window."""
 
     def to_tree(self) -> Tree:

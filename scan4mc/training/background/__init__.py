@@ -1,6 +1,6 @@
 """The genome-background benchmark: known sites against ordinary cytosines, in a training and a test part."""
 
-from scan4mc.training.background.known import Part, known_sites
+from scan4mc.training.background.known import Split, known_sites
 from scan4mc.training.background.measure import (
     TEST_WINDOWS,
     describe_test,
@@ -13,7 +13,7 @@ from scan4mc.training.background.stretches import describe_background, is_simula
 
 __all__ = [
     "TEST_WINDOWS",
-    "Part",
+    "Split",
     "background_windows",
     "describe_background",
     "describe_test",

@@ -5,13 +5,13 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from scan4mc.analysis.metrics import classification_metrics
 from scan4mc.core.alphabet import Windows
 from scan4mc.core.errors import InputError
-from scan4mc.models.info import CALL_PVALUE
+from scan4mc.models.info import CALL_PVALUE, PAPERS_CUTOFF
 from scan4mc.training.background.known import known_sites
 from scan4mc.training.background.sampling import background_windows
 from scan4mc.training.background.window_set import WindowSet
+from scan4mc.training.tally import tally
 
 TEST_WINDOWS = 30_000
 
@@ -23,7 +23,7 @@ def rank_metrics(
     scores = np.concatenate([site_scores, background_scores])
     best_uncalled = np.sort(background_scores)[-1 - int(CALL_PVALUE * len(background_scores))]
     return {
-        "auc": classification_metrics(np.arange(len(scores)) < len(site_scores), scores).auc,
+        "auc": tally(np.arange(len(scores)) < len(site_scores), scores).metrics(PAPERS_CUTOFF).auc,
         "recall": float(np.mean(site_scores > best_uncalled)),
     }
 

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scan4mc.core.alphabet import WINDOW, C, G, Windows
-from scan4mc.training.background.known import Part, benchmark_species, known_sites
+from scan4mc.training.background.known import Split, benchmark_species, known_sites
 from scan4mc.training.background.stretches import stretches_of, windows_in
 from scan4mc.training.background.window_set import WindowSet
 
@@ -14,7 +14,7 @@ _MAX_WEIGHT = 5
 _SPARE_WINDOWS = 60_000
 
 
-def background_windows(species: str, part: Part, count: int, seed: int = 0) -> Windows:
+def background_windows(species: str, part: Split, count: int, seed: int = 0) -> Windows:
     """Up to `count` windows of ordinary cytosines, in random order. None is a known site.
 
     No window of the training part occurs in the test part, even through a repeat. G. subterraneus's

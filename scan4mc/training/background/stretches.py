@@ -5,7 +5,7 @@ import numpy as np
 from scan4mc.core.alphabet import UNKNOWN, WINDOW, Codes, Windows, decode_windows, encode
 from scan4mc.genome.open import open_genome
 from scan4mc.genome.sites import find_sites, windows_at
-from scan4mc.training.background.known import Part, benchmark_species, published_windows
+from scan4mc.training.background.known import Split, benchmark_species, published_windows
 from scan4mc.training.background.markov import fit_chain, simulate
 from scan4mc.training.datasets import data_path, load_dataset, select_files
 
@@ -36,7 +36,7 @@ def describe_background(species: str) -> str:
     return _GENOMES.get(benchmark_species(species), "contigs joined from published negatives")
 
 
-def stretches_of(species: str, part: Part) -> list[Codes]:
+def stretches_of(species: str, part: Split) -> list[Codes]:
     if species in _GENOMES:
         files = [file for file in select_files(["genomes"]) if file.startswith(f"genomes/{species}.")]
         return [block for file in files for block in _genome_blocks(file, part)]
@@ -55,7 +55,7 @@ def windows_in(stretches: list[Codes]) -> Windows:
     return windows_at(codes, find_sites(codes))
 
 
-def split_blocks(codes: Codes, part: Part) -> list[Codes]:
+def split_blocks(codes: Codes, part: Split) -> list[Codes]:
     """One part of a record's 10 kb blocks: blocks 4, 9, 14, ... are the test part."""
     blocks = np.split(codes, range(_BLOCK_BASES, len(codes), _BLOCK_BASES))
     if part == "test":
@@ -64,7 +64,7 @@ def split_blocks(codes: Codes, part: Part) -> list[Codes]:
     return blocks
 
 
-def _genome_blocks(file: str, part: Part) -> list[Codes]:
+def _genome_blocks(file: str, part: Split) -> list[Codes]:
     with open_genome(data_path(file)) as genome:
         records = (genome.codes(record, 0, length) for record, length in enumerate(genome.lengths))
         return [block for codes in records for block in split_blocks(codes, part)]

@@ -7,7 +7,7 @@ import numpy as np
 
 from scan4mc.core.alphabet import Windows
 from scan4mc.core.jit import kernel
-from scan4mc.training.fast.network import Floats, Network, Tasks
+from scan4mc.training.fast.network import Floats, Tasks, TrainableNetwork
 
 _WARM_UP = 0.05
 _MOMENTUM, _SQUARES = np.float32(0.9), np.float32(0.99)
@@ -29,7 +29,7 @@ class Schedule(NamedTuple):
     """Of the dense layer's weights, which are nearly all of the network."""
 
 
-def descend(network: Network, draw: Callable[[int], Batch], schedule: Schedule) -> Network:
+def descend(network: TrainableNetwork, draw: Callable[[int], Batch], schedule: Schedule) -> TrainableNetwork:
     """Changes the network in place. `draw` gives a batch of a given size."""
     moments = [np.zeros((2, array.size), np.float32) for array in network.weights]
     for step in range(1, schedule.steps + 1):

@@ -12,7 +12,7 @@ from scan4mc.models.quantise import FloatNetwork, quantise
 from scan4mc.training.fast.descent import Schedule, descend
 from scan4mc.training.fast.distil import distil
 from scan4mc.training.fast.examples import Examples, Sampler
-from scan4mc.training.fast.network import Network, Shape
+from scan4mc.training.fast.network import Shape, TrainableNetwork
 
 _TEACHER = Shape(k=4, stride=1, channels=24, units=48, hidden=16)
 _TEACHERS = 4
@@ -35,7 +35,7 @@ def fit_one_task(species: Sequence[Examples], rng: np.random.Generator, progress
     sampler, teachers = Sampler(species, 0.04, rng), []
     with progress_bar(_TEACHERS + 1, "Training fast", show=progress, unit="network") as bar:
         for _ in range(_TEACHERS):
-            teachers.append(descend(Network.random(_TEACHER, rng), sampler.as_one_task, schedule))
+            teachers.append(descend(TrainableNetwork.random(_TEACHER, rng), sampler.as_one_task, schedule))
             bar.update()
         student = distil(teachers, sampler.unlabelled(_UNLABELLED_PER_STEP * steps), rng)
         bar.update()

@@ -55,7 +55,7 @@ class _Layers(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Network:
+class TrainableNetwork:
     shape: Shape
     weights: Weights
 

@@ -11,7 +11,7 @@ from scan4mc.training.fast.descent import Schedule, descend
 from scan4mc.training.fast.distil import distil
 from scan4mc.training.fast.examples import Sampler
 from scan4mc.training.fast.labelled import fit_one_task
-from scan4mc.training.fast.network import Network, Shape
+from scan4mc.training.fast.network import Shape, TrainableNetwork
 
 SEED = 0
 
@@ -24,18 +24,20 @@ _TUNING_MUTATION_RATE = 0.03
 _UNLABELLED = 2_000_000
 
 
-def pretrain(corpus: Corpus, progress: bool) -> list[Network]:
+def pretrain(corpus: Corpus, progress: bool) -> list[TrainableNetwork]:
     species, teachers = list(corpus.training.values()), []
     with progress_bar(len(_TEACHERS), "Pre-training", show=progress, unit="teacher") as bar:
         for number, (k, mutation_rate) in enumerate(_TEACHERS):
             rng = _stream(f"teacher {number}")
-            network = Network.random(Shape(k, stride=1, channels=32, units=96, hidden=32), rng, len(species))
+            network = TrainableNetwork.random(
+                Shape(k, stride=1, channels=32, units=96, hidden=32), rng, len(species)
+            )
             teachers.append(descend(network, Sampler(species, mutation_rate, rng).by_species, _PRETRAINING))
             bar.update()
     return teachers
 
 
-def species_network(corpus: Corpus, teachers: Sequence[Network], species: str) -> FloatNetwork:
+def species_network(corpus: Corpus, teachers: Sequence[TrainableNetwork], species: str) -> FloatNetwork:
     rng, examples, task = _stream(species), corpus.training[species], list(corpus.training).index(species)
     sampler = Sampler([examples], _TUNING_MUTATION_RATE, rng)
     steps = min(_TUNING.steps, _TUNING_EPOCHS * 2 * len(examples.sites) // _TUNING.batch)

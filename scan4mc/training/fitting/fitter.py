@@ -12,12 +12,12 @@ from scipy.optimize import nnls
 from scan4mc.core.alphabet import Windows
 from scan4mc.core.errors import require_extra
 from scan4mc.encodings.labels import Labels
-from scan4mc.methods.parts import Blend, Fit, Iterate, Learner, Part, Settings, Svm, Trees, Vote
+from scan4mc.methods.parts import Blend, Fit, Iterate, Learner, RecipeInput, Settings, Svm, Trees, Vote
 from scan4mc.models.steps.combine import Median, WeightedMean
 from scan4mc.training.fitting.features import fit_encoding, plain_form
 from scan4mc.training.fitting.nodes import Column, Node, held_out_values
 from scan4mc.training.fitting.svm import fit_svm
-from scan4mc.training.fitting.task import Task, as_column, auc, inner_folds
+from scan4mc.training.fitting.task import FitTask, as_column, auc, inner_folds
 from scan4mc.training.fitting.trees import fit_trees
 
 _MIN_GAIN = 0.0005
@@ -39,9 +39,9 @@ class Fitter:
         self.windows, self.labels = windows, labels
         self._settings, self._seed, self._exact, self._on_fitted = settings, seed, exact, on_fitted
         self._folds = inner_folds(labels, seed)
-        self._nodes: dict[Part, Node] = {}
+        self._nodes: dict[RecipeInput, Node] = {}
 
-    def fit(self, part: Part) -> Node:
+    def fit(self, part: RecipeInput) -> Node:
         if part not in self._nodes:
             with sklearn.config_context(assume_finite=True, skip_parameter_validation=True):
                 self._nodes[part] = self._fit_anew(part)
@@ -49,7 +49,7 @@ class Fitter:
                 self._on_fitted()
         return self._nodes[part]
 
-    def _fit_anew(self, part: Part) -> Node:
+    def _fit_anew(self, part: RecipeInput) -> Node:
         if isinstance(part, str):
             return fit_encoding(part, self.windows, self.labels)
         columns = [column for source in part.inputs for column in self._columns(source)]
@@ -67,7 +67,7 @@ class Fitter:
                 medians = np.median(held_out_values(columns), axis=1)
                 return Node(as_column(medians), columns, lambda: Median(len(columns)))
 
-    def _columns(self, part: Part) -> list[Column]:
+    def _columns(self, part: RecipeInput) -> list[Column]:
         if not isinstance(part, str):
             return self.fit(part).columns
         name, scales = plain_form(part)
@@ -77,7 +77,7 @@ class Fitter:
     def _learn(self, learner: Learner, columns: Sequence[Column], name: str | None = None) -> Node:
         # With one seed, forests on DPCP and on 2-mers would be the same forest.
         seed = zlib.crc32(f"{self._seed} {name}".encode())
-        task = Task(columns, self.windows, self.labels, self._folds, seed, self._exact)
+        task = FitTask(columns, self.windows, self.labels, self._folds, seed, self._exact)
         if isinstance(learner, Svm):
             return fit_svm(learner, task)
         if isinstance(learner, Trees):

@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 
 from scan4mc.core.checks import Tree
 from scan4mc.encodings import Features
-from scan4mc.methods.parts import BiLstm, Conv, Dense, Dropout, Layer, MaxPool, Network
+from scan4mc.methods.parts import BiLstm, Conv, Dense, Dropout, Layer, MaxPool, NetworkRecipe
 from scan4mc.models.steps.network import NeuralNetwork
 from scan4mc.training.fitting.nodes import Node
-from scan4mc.training.fitting.task import Indices, Task, as_column
+from scan4mc.training.fitting.task import FitTask, Indices, as_column
 
 _HELD_OUT_EVERY = 6
 _PATIENCE = 6
@@ -24,7 +24,7 @@ Weights = list[dict[str, Any]]
 
 
 class FittedNetwork(NamedTuple):
-    learner: Network
+    learner: NetworkRecipe
     weights: Weights
     means: NDArray[np.float32]
     scales: NDArray[np.float32]
@@ -44,7 +44,7 @@ class FittedNetwork(NamedTuple):
         return NeuralNetwork(self.means, self.scales, positions, self.learner.channels, layers)
 
 
-def fit_network(learner: Network, task: Task) -> Node:
+def fit_network(learner: NetworkRecipe, task: FitTask) -> Node:
     """Keeps the epoch that is best on a sixth of the windows, which alone get a held-out value."""
     train, test = _split(task)
     features = task.features_fitted_on(train)
@@ -71,7 +71,7 @@ def fit_network(learner: Network, task: Task) -> Node:
     return Node(as_column(held_out), task.columns, best.compile, best)
 
 
-def _split(task: Task) -> tuple[Indices, Indices]:
+def _split(task: FitTask) -> tuple[Indices, Indices]:
     """The same for every network of a stage. A later stage has only the windows that they held out."""
     usable = np.isfinite(task.features).all(axis=1)
     classes = (np.flatnonzero(usable & (task.labels == label)) for label in (True, False))
@@ -79,7 +79,7 @@ def _split(task: Task) -> tuple[Indices, Indices]:
     return np.setdiff1d(np.flatnonzero(usable), test), test
 
 
-def _positions(learner: Network, columns: int) -> int:
+def _positions(learner: NetworkRecipe, columns: int) -> int:
     needed = 1
     for layer in reversed(learner.layers):
         if isinstance(layer, Conv):
@@ -90,7 +90,7 @@ def _positions(learner: Network, columns: int) -> int:
 
 
 def _initial(
-    learner: Network, positions: int, rng: np.random.Generator
+    learner: NetworkRecipe, positions: int, rng: np.random.Generator
 ) -> tuple[Weights, list[tuple[float, tuple[int, int]]]]:
     """Glorot weights, and the rate and shape of each dropout."""
 
@@ -122,7 +122,7 @@ def _dropout_mask(rate: float, shape: tuple[int, ...], rng: np.random.Generator)
     return np.divide(rng.random(shape, np.float32) >= rate, 1 - rate, dtype=np.float32)
 
 
-def logits(learner: Network, weights: Weights, signals: Any, masks: list[Any] | None = None) -> Any:
+def logits(learner: NetworkRecipe, weights: Weights, signals: Any, masks: list[Any] | None = None) -> Any:
     """Without masks, nothing is dropped."""
     values, remaining = jnp.asarray(signals), iter(masks or ())
     for layer, own in zip(learner.layers, weights, strict=False):
@@ -165,12 +165,14 @@ def _bilstm(own: dict[str, Any], values: Any, units: int) -> Any:
 
 
 @functools.cache
-def _optimiser(learner: Network) -> Any:
+def _optimiser(learner: NetworkRecipe) -> Any:
     return optax.adamw(learner.learning_rate, weight_decay=learner.weight_decay)
 
 
 @functools.partial(jax.jit, static_argnums=0)
-def _step(learner: Network, weights: Weights, state: Any, signals: Any, targets: Any, masks: Any) -> Any:
+def _step(
+    learner: NetworkRecipe, weights: Weights, state: Any, signals: Any, targets: Any, masks: Any
+) -> Any:
     def loss(trial: Weights) -> Any:
         return optax.sigmoid_binary_cross_entropy(logits(learner, trial, signals, masks), targets).mean()
 

@@ -16,7 +16,7 @@ from scan4mc.models.steps.rbf import RbfMachine
 from scan4mc.training.fitting.nodes import Node, compiled_values
 from scan4mc.training.fitting.ranking import RANKINGS
 from scan4mc.training.fitting.reduce import reduced, synthetic_relatives
-from scan4mc.training.fitting.task import Indices, Task, as_column, auc, cheapest_of_the_best
+from scan4mc.training.fitting.task import FitTask, Indices, as_column, auc, cheapest_of_the_best
 
 
 class PlattSvm(NamedTuple):
@@ -44,7 +44,7 @@ class _Space:
         self.distances += norms[:, None]
 
 
-def fit_svm(learner: Svm, task: Task) -> Node:
+def fit_svm(learner: Svm, task: FitTask) -> Node:
     scales = np.array([column.scale for column in task.columns], np.float64)
     if learner.scaled:
         ranges = np.ptp(task.features, axis=0).astype(np.float64)
@@ -81,7 +81,7 @@ def fit_svm(learner: Svm, task: Task) -> Node:
 
 
 def _cross_validate(
-    learner: Svm, task: Task, scales: NDArray[np.float64], shared: _Space | None
+    learner: Svm, task: FitTask, scales: NDArray[np.float64], shared: _Space | None
 ) -> NDArray[np.float64]:
     """Out-of-fold decision values, a row for each candidate. Each fold fits and ranks its own columns."""
     decisions = np.empty((len(candidates(learner)), len(task.labels)))

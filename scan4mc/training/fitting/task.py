@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.model_selection import StratifiedKFold
 
-from scan4mc.analysis.metrics import classification_metrics
 from scan4mc.core.alphabet import Windows
 from scan4mc.encodings import Encoding, Features
 from scan4mc.encodings.labels import Labels
+from scan4mc.models.info import PAPERS_CUTOFF
 from scan4mc.training.fitting.nodes import Column, held_out_values
+from scan4mc.training.tally import tally
 
 INNER_FOLDS = 3
 AUC_TOLERANCE = 0.002
@@ -22,7 +23,7 @@ Folds = list[tuple[Indices, Indices]]
 
 
 @dataclass(frozen=True, eq=False)
-class Task:
+class FitTask:
     columns: Sequence[Column]
     windows: Windows
     labels: Labels
@@ -59,7 +60,7 @@ def inner_folds(labels: Labels, seed: int) -> Folds:
 def auc(labels: Labels, values: NDArray[np.floating]) -> float:
     """Over the windows that have a value."""
     known = np.isfinite(values)
-    return classification_metrics(labels[known], values[known]).auc
+    return tally(labels[known], values[known]).metrics(PAPERS_CUTOFF).auc
 
 
 def cheapest_of_the_best(aucs: Sequence[float]) -> int:

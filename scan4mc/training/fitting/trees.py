@@ -13,12 +13,12 @@ from scan4mc.methods.parts import Boosting, RandomForest, Settings, Trees, candi
 from scan4mc.models.steps.forest import LEAF, Forest
 from scan4mc.training.fitting.features import units_of
 from scan4mc.training.fitting.nodes import Column, Node
-from scan4mc.training.fitting.task import INNER_FOLDS, Task, as_column, auc, cheapest_of_the_best
+from scan4mc.training.fitting.task import INNER_FOLDS, FitTask, as_column, auc, cheapest_of_the_best
 
 Ensemble: TypeAlias = RandomForestClassifier | ExtraTreesClassifier | GradientBoostingClassifier
 
 
-def fit_trees(learner: Trees, task: Task) -> Node:
+def fit_trees(learner: Trees, task: FitTask) -> Node:
     trials = [_cross_validate(learner, settings, task) for settings in candidates(learner)]
     aucs = [auc(task.labels, held_out) for held_out, _ in trials]
     best = cheapest_of_the_best(aucs)
@@ -29,7 +29,7 @@ def fit_trees(learner: Trees, task: Task) -> Node:
     return Node(as_column(held_out), columns, lambda: export(fitted, columns), fitted, settings, aucs)
 
 
-def _ensemble(learner: Trees, settings: Settings, task: Task) -> Ensemble:
+def _ensemble(learner: Trees, settings: Settings, task: FitTask) -> Ensemble:
     columns = len(task.columns)
     shared = {
         "n_estimators": settings["ntree"],
@@ -45,7 +45,7 @@ def _ensemble(learner: Trees, settings: Settings, task: Task) -> Ensemble:
 
 
 def _cross_validate(
-    learner: Trees, settings: Settings, task: Task
+    learner: Trees, settings: Settings, task: FitTask
 ) -> tuple[NDArray[np.float64], Ensemble | None]:
     """Held-out probabilities, and the finished ensemble if they came from it."""
     if isinstance(learner, RandomForest):

@@ -12,7 +12,7 @@ from scan4mc.core.files import staged
 from scan4mc.core.runtime import progress_bar
 from scan4mc.methods.meta_4mcpred import RECIPE
 from scan4mc.methods.method import CHEN_SPECIES
-from scan4mc.methods.parts import Fit, Network, Recipe, Settings, candidates, walk
+from scan4mc.methods.parts import Fit, NetworkRecipe, Recipe, Settings, candidates, walk
 from scan4mc.methods.tuned import ANY_SPECIES, TUNED_FILE
 from scan4mc.training.datasets import Labelled, load_dataset
 from scan4mc.training.fitting.fitter import Fitter
@@ -33,7 +33,7 @@ def tune(
     table = {}
     for name, by_species in aucs.items():
         learner = named[name].learner
-        assert not isinstance(learner, Network), "a network has no grids"
+        assert not isinstance(learner, NetworkRecipe), "a network has no grids"
         by_species[ANY_SPECIES] = np.mean(list(by_species.values()), axis=0).tolist()
         table[name] = {key: candidates(learner)[cheapest_of_the_best(row)] for key, row in by_species.items()}
     return table

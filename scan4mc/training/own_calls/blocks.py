@@ -6,21 +6,21 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import NDArray
 
-from scan4mc.genome.calls.calls import ASSESSED, Calls, State, site_chunks
+from scan4mc.methylome.calls.calls import ASSESSED, Calls, State, site_chunks
 
 _LONGEST_BLOCK = 10_000
 _SHORTEST_BLOCK = 200
 _FEWEST_BLOCKS = 100
 
 
-class Part(IntEnum):
+class BlockRole(IntEnum):
     UNASSESSED = 0
     FIT = 1
     TUNE = 2
     TEST = 3
 
 
-_HAND = np.repeat([Part.FIT, Part.TUNE, Part.TEST], [14, 3, 3])
+_HAND = np.repeat([BlockRole.FIT, BlockRole.TUNE, BlockRole.TEST], [14, 3, 3])
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,10 +29,10 @@ class Blocks:
     bases: int
     parts: NDArray[np.int64]
 
-    def flags(self, *parts: Part) -> NDArray[np.bool_]:
+    def flags(self, *parts: BlockRole) -> NDArray[np.bool_]:
         return np.isin(self.parts, parts)
 
-    def calls_in(self, *parts: Part) -> Calls:
+    def calls_in(self, *parts: BlockRole) -> Calls:
         return self.calls.within(self.flags(*parts), self.bases)
 
 
@@ -49,6 +49,6 @@ def deal_blocks(calls: Calls, seed: int) -> Blocks:
     order = random.permutation(np.flatnonzero(assessed))
     order = order[np.argsort(-called[order], kind="stable")]
     hands = random.permuted(np.tile(_HAND, (len(order) // len(_HAND) + 1, 1)), axis=1)
-    parts = np.full(count, Part.UNASSESSED.value)
+    parts = np.full(count, BlockRole.UNASSESSED.value)
     parts[order] = hands.ravel()[: len(order)]
     return Blocks(calls, bases, parts)

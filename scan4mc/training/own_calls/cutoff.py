@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import expit, logit
 
-from scan4mc.analysis.metrics import Tally
+from scan4mc.training.tally import Tally
 
 _F1_TOLERANCE = 0.01
 # Without a limit, the best F1 of a model that has learned little comes from calling much of the genome.
@@ -11,7 +11,7 @@ _MOST_CALLS_PER_POSITIVE = 10
 _SCORE_RANGE = (1e-7, 1 - 1e-7)
 
 
-def choose_cutoff(scores: Tally) -> float:
+def best_f1_cutoff(scores: Tally) -> float:
     """The middle of the widest gap between scores, in log odds, among the cut-offs of nearly the best F1.
 
     The best F1 alone sits on the last tuning site, and would miss any new site that scores a little lower.

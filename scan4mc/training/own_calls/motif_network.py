@@ -11,10 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import logsumexp
 
-from scan4mc.analysis.motifs import FoundMotif
-from scan4mc.genome.calls.calls import Calls, State
-from scan4mc.genome.calls.motif import HAS_BASE, Motif
 from scan4mc.genome.sites import Positions, windows_at
+from scan4mc.methylome.calls.calls import Calls, State
+from scan4mc.methylome.calls.motif import HAS_BASE, Motif
+from scan4mc.methylome.discovery import FoundMotif
 from scan4mc.models.lookup import LookupNetwork
 from scan4mc.models.lookup_kernel import HIDDEN_UNITS, UNITS
 from scan4mc.models.quantise import FloatNetwork, quantise

@@ -8,24 +8,25 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from scan4mc.analysis.calls_evaluation import Performance, describe_seen_blocks, score_sample, tally_on_calls
-from scan4mc.analysis.metrics import PAPERS_CUTOFF, tally
-from scan4mc.analysis.motifs import FoundMotif, find_motifs
 from scan4mc.core.alphabet import WINDOW, Windows, as_windows
 from scan4mc.core.errors import InputError
 from scan4mc.core.runtime import progress_bar
 from scan4mc.core.version import __version__
 from scan4mc.encodings.labels import as_labels
-from scan4mc.genome.calls.calls import SITES, Calls, State
 from scan4mc.methods import resolve_method
-from scan4mc.models.info import CALL_PVALUE, DEFAULT_METHOD, ModelInfo
+from scan4mc.methylome.calls.calls import SITES, Calls, State
+from scan4mc.methylome.discovery import FoundMotif, find_motifs
+from scan4mc.models.info import CALL_PVALUE, DEFAULT_METHOD, PAPERS_CUTOFF, ModelInfo
 from scan4mc.models.model import Model
 from scan4mc.models.pvalues import PValueTable
 from scan4mc.models.scorer import Scorer
 from scan4mc.training.fitting import fit_scorer
-from scan4mc.training.own_calls.blocks import Blocks, Part, deal_blocks
-from scan4mc.training.own_calls.cutoff import choose_cutoff
+from scan4mc.training.own_calls.blocks import BlockRole, Blocks, deal_blocks
+from scan4mc.training.own_calls.cutoff import best_f1_cutoff
+from scan4mc.training.own_calls.measure import describe_seen_blocks, score_sample, tally_on_calls
 from scan4mc.training.own_calls.motif_network import MAX_MOTIFS, fit_motif_network
+from scan4mc.training.performance import Performance
+from scan4mc.training.tally import tally
 
 MIN_SITES = 50
 
@@ -58,7 +59,7 @@ def train_on_calls(
     method = resolve_method(method).name
     blocks = _checked_blocks(calls, _checked_seed(seed))
     with progress_bar(3, "Fitting", show=progress, unit="step") as bar:
-        fit, tune = blocks.calls_in(Part.FIT), blocks.calls_in(Part.TUNE)
+        fit, tune = blocks.calls_in(BlockRole.FIT), blocks.calls_in(BlockRole.TUNE)
         motifs = find_motifs(fit).motifs[:MAX_MOTIFS] if method == DEFAULT_METHOD else []
         scorer: Scorer
         if motifs:
@@ -67,14 +68,14 @@ def train_on_calls(
             scorer = _fit_on_sample(method, fit, seed, exact, progress)
         bar.update()
         bar.set_description("Choosing the cut-off")
-        cutoff = choose_cutoff(tally_on_calls(scorer, tune))
+        cutoff = best_f1_cutoff(tally_on_calls(scorer, tune))
         del fit, tune
         bar.update()
         bar.set_description("Measuring")
-        test_scores = tally_on_calls(scorer, blocks.calls_in(Part.TEST))
-        background = score_sample(scorer, blocks.calls_in(Part.TUNE, Part.TEST), SITES)
+        test_scores = tally_on_calls(scorer, blocks.calls_in(BlockRole.TEST))
+        background = score_sample(scorer, blocks.calls_in(BlockRole.TUNE, BlockRole.TEST), SITES)
         bar.update()
-    where = f"{blocks.flags(Part.TEST).sum():,} held-out blocks of {blocks.bases:,} bases"
+    where = f"{blocks.flags(BlockRole.TEST).sum():,} held-out blocks of {blocks.bases:,} bases"
     held_out = Performance.of(test_scores, cutoff, where)
     report = calls.report
     file_name = Path(report.source).name
@@ -89,7 +90,7 @@ def train_on_calls(
             "motifs": [found._asdict() for found in motifs],
             "seed": seed,
             "exact": exact,
-            **describe_seen_blocks(calls, blocks.flags(Part.FIT, Part.TUNE), blocks.bases),
+            **describe_seen_blocks(calls, blocks.flags(BlockRole.FIT, BlockRole.TUNE), blocks.bases),
         },
     )
     return Training(Model(scorer, PValueTable.from_background(background), info), held_out, motifs)
@@ -154,7 +155,7 @@ def _checked_blocks(calls: Calls, seed: int) -> Blocks:
                 calls.report.source,
             )
     blocks = deal_blocks(calls, seed)
-    for part in (Part.FIT, Part.TUNE, Part.TEST):
+    for part in (BlockRole.FIT, BlockRole.TUNE, BlockRole.TEST):
         inside = blocks.calls_in(part)
         for state, name in kinds:
             if inside.count([state]) < _MIN_SITES_IN_A_PART:

@@ -3,13 +3,13 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from scan4mc.analysis.report.scan_file import Rows, ScanFile
 from scan4mc.core.alphabet import C, G, T, Windows
 from scan4mc.core.errors import InputError
 from scan4mc.genome.chunks import read_chunks
 from scan4mc.genome.genome import Genome
 from scan4mc.genome.regions import Regions
 from scan4mc.genome.sites import windows_at
+from scan4mc.reports.scan.scan_file import ScanFile, SiteRows
 
 _CHUNK_BASES = 1 << 20
 
@@ -25,7 +25,7 @@ class Contexts:
         if not scan.is_of_regions and (bases := genome.lengths.sum()) != scan.summary.bases:
             raise self._mismatch(f"it has {bases:,} bases in all, not {scan.summary.bases:,}")
 
-    def windows(self, rows: Rows, wanted: NDArray[np.bool_]) -> Windows:
+    def windows(self, rows: SiteRows, wanted: NDArray[np.bool_]) -> Windows:
         """The windows of the wanted rows."""
         edges = rows.run_edges
         names = rows.chrom.take(edges[:-1]).dictionary_decode().to_pylist()

@@ -11,8 +11,8 @@ from matplotlib.textpath import TextPath
 from matplotlib.transforms import Affine2D, BboxTransformFrom
 from numpy.typing import ArrayLike, NDArray
 
-from scan4mc.analysis.plots.figures import GREY
 from scan4mc.core.alphabet import BASES, C
+from scan4mc.reports.plots.figures import GREY
 
 _BASE_COLOURS = ("#109648", "#255c99", "#f2a71b", "#d62839")
 _LETTER_WIDTH = 0.92

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scan4mc.core.alphabet import Codes, Windows
-from scan4mc.genome.calls.settings import CallSettings
 from scan4mc.genome.sites import Positions, windows_at
+from scan4mc.methylome.calls.settings import CallSettings
 
 CHUNK_BASES = 1 << 20
 

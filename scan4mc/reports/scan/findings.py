@@ -5,9 +5,9 @@ import heapq
 import numpy as np
 from numpy.typing import NDArray
 
-from scan4mc.analysis.report.contexts import Contexts
-from scan4mc.analysis.report.scan_file import Rows, ScanFile
 from scan4mc.core.alphabet import BASES, WINDOW
+from scan4mc.reports.scan.contexts import Contexts
+from scan4mc.reports.scan.scan_file import ScanFile, SiteRows
 
 SHOWN_RECORDS = 30
 SCORE_BINS = 1000
@@ -70,7 +70,7 @@ class Findings:
         """The records with the most rows, in the genome's order."""
         return _largest(self._tracks)
 
-    def add(self, rows: Rows) -> None:
+    def add(self, rows: SiteRows) -> None:
         called = rows.score >= self.scan.call_score
         kind = called.astype(np.uint8) + (called & rows.minus)
         self.totals += np.bincount(kind, minlength=len(KINDS))
@@ -84,7 +84,7 @@ class Findings:
             windows = self.contexts.windows(rows, called)
             self.base_counts += [np.bincount(bases, minlength=len(BASES)) for bases in windows.T]
 
-    def _add_tracks(self, rows: Rows, kind: NDArray[np.uint8]) -> None:
+    def _add_tracks(self, rows: SiteRows, kind: NDArray[np.uint8]) -> None:
         edges = rows.run_edges
         longest = np.argsort(-np.diff(edges), kind="stable")[:SHOWN_RECORDS]
         # The runs at either end may be small parts of large records.

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, MaxNLocator, StrMethodFormatter
 
-from scan4mc.analysis.plots import (
+from scan4mc.reports.plots import (
     COLOURS,
     GREY,
     INK,
@@ -19,7 +19,7 @@ from scan4mc.analysis.plots import (
     new_figure,
     to_svg,
 )
-from scan4mc.analysis.report.findings import MINUS_CALL, PLUS_CALL, SCORE_BINS, Findings, Track
+from scan4mc.reports.scan.findings import MINUS_CALL, PLUS_CALL, SCORE_BINS, Findings, Track
 
 _BLUE, _ORANGE = COLOURS[:2]
 _UNSCORED = "#dfe3e8"

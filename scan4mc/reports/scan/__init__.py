@@ -3,15 +3,15 @@
 from contextlib import ExitStack
 from pathlib import Path
 
-from scan4mc.analysis.plots import render_page
-from scan4mc.analysis.report.contexts import Contexts
-from scan4mc.analysis.report.findings import Findings
-from scan4mc.analysis.report.scan_file import open_scan
-from scan4mc.analysis.report.view import report_values
 from scan4mc.core.errors import OutputError
 from scan4mc.core.files import StrPath, refuse_overwriting, staged, write_errors
 from scan4mc.core.runtime import progress_bar
 from scan4mc.genome.open import GenomeSource, open_genome
+from scan4mc.reports.plots import render_page
+from scan4mc.reports.scan.contexts import Contexts
+from scan4mc.reports.scan.findings import Findings
+from scan4mc.reports.scan.scan_file import open_scan
+from scan4mc.reports.scan.view import report_values
 
 
 def write_report(
@@ -30,6 +30,6 @@ def write_report(
             for rows in scan.batches():
                 findings.add(rows)
                 bar.update(len(rows))
-        page = render_page("analysis/report/report.html", **report_values(findings))
+        page = render_page("reports/scan/report.html", **report_values(findings))
         with write_errors(output):
             draft.write_text(page, encoding="utf-8")

@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from scan4mc.analysis.report.charts import density_chart, logo_chart, score_chart
-from scan4mc.analysis.report.findings import MINUS_CALL, PLUS_CALL, Findings
 from scan4mc.core.alphabet import FLANK
 from scan4mc.core.species import POOLED, SPECIES
 from scan4mc.models.info import CALL_PVALUE
+from scan4mc.reports.scan.charts import density_chart, logo_chart, score_chart
+from scan4mc.reports.scan.findings import MINUS_CALL, PLUS_CALL, Findings
 
 FEWEST_LOGO_CALLS = 20
 

@@ -1,5 +1,5 @@
 """Finding the methylated motifs in a lab's own calls."""
 
-from scan4mc.analysis.motifs.find import FoundMotif, MotifReport, find_motifs
+from scan4mc.methylome.discovery.find import FoundMotif, MotifReport, find_motifs
 
 __all__ = ["FoundMotif", "MotifReport", "find_motifs"]

@@ -20,5 +20,5 @@ _TEMPLATES.filters["percent"] = lambda share, decimals=1: f"{share:.{decimals}%}
 
 
 def render_page(template: str, /, **values: Any) -> str:
-    """`template` is a path within the package, of a file that extends analysis/plots/page.html."""
+    """`template` is a path within the package, of a file that extends reports/plots/page.html."""
     return _TEMPLATES.get_template(template).render(values)

@@ -13,9 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import xlogy
 
-from scan4mc.analysis.motifs.counts import Counts
 from scan4mc.core.alphabet import FLANK, WINDOW
-from scan4mc.genome.calls.motif import ANY_BASE, HAS_BASE, Pattern
+from scan4mc.methylome.calls.motif import ANY_BASE, HAS_BASE, Pattern
+from scan4mc.methylome.discovery.counts import BaseCounts
 
 Nats = NDArray[np.float64]
 
@@ -56,22 +56,22 @@ def _columns_cost(columns: tuple[int, ...]) -> float:
     return sum(_COLUMN_COST + _GAP_COSTS[right - left - 1] for left, right in pairwise(ordered))
 
 
-def rate(counts: Counts) -> NDArray[np.float64]:
+def rate(counts: BaseCounts) -> NDArray[np.float64]:
     return counts[0] / np.maximum(counts.sum(0), 1e-9)
 
 
-def log_likelihood(counts: Counts) -> Nats:
+def log_likelihood(counts: BaseCounts) -> Nats:
     """At the sites' own rate."""
     total = counts.sum(0)
     return xlogy(counts, counts).sum(0) - xlogy(total, total)
 
 
-def gain(inside: Counts, outside: Counts) -> Nats:
+def gain(inside: BaseCounts, outside: BaseCounts) -> Nats:
     """From giving the sites inside a rate of their own. It is 0 unless that rate is the higher."""
     gained = log_likelihood(inside) + log_likelihood(outside) - log_likelihood(inside + outside)
     return np.where(rate(inside) > rate(outside), gained, 0)
 
 
-def by_letter(by_base: Counts) -> Counts:
+def by_letter(by_base: BaseCounts) -> BaseCounts:
     """From counts by base, in the last axis, to counts by set of bases."""
     return by_base @ HAS_BASE.T

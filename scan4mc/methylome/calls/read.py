@@ -7,15 +7,15 @@ from typing import TextIO
 
 from scan4mc.core.errors import InputError
 from scan4mc.core.files import STDIO, StrPath, display_name, open_text
-from scan4mc.genome.calls import bed, motif_table
-from scan4mc.genome.calls.calls import Calls, CallsReport
-from scan4mc.genome.calls.gff import parse_gff
-from scan4mc.genome.calls.placement import Placement
-from scan4mc.genome.calls.rows import REASONS, Lines, Verdict
-from scan4mc.genome.calls.settings import CallSettings
 from scan4mc.genome.genome import Genome
 from scan4mc.genome.open import GenomeSource, open_genome
 from scan4mc.genome.regions import select_regions
+from scan4mc.methylome.calls import bed, motif_table
+from scan4mc.methylome.calls.calls import Calls, CallsReport
+from scan4mc.methylome.calls.gff import parse_gff
+from scan4mc.methylome.calls.placement import Placement
+from scan4mc.methylome.calls.rows import REASONS, Lines, Verdict
+from scan4mc.methylome.calls.settings import CallSettings
 
 GFF, BEDMETHYL, BED, MOTIF_TABLE = "PacBio GFF", "bedMethyl", "BED", "motif table"
 MAX_LINE_LENGTH = 1 << 16

@@ -28,7 +28,7 @@ _REMEDY = "Make one with: scan4mc GENOME --species NAME -o sites.parquet"
 
 
 @dataclass(frozen=True)
-class Rows:
+class SiteRows:
     """Consecutive rows. A run is those of them that lie on one record."""
 
     chrom: pa.DictionaryArray
@@ -90,7 +90,7 @@ class ScanFile:
     def is_of_regions(self) -> bool:
         return any(self.summary.options[name] is not None for name in ("region", "regions"))
 
-    def batches(self) -> Iterator[Rows]:
+    def batches(self) -> Iterator[SiteRows]:
         previous, records = ("", 0), 0
         for rows in self._read():
             continues = rows.name_at(0) == previous[0]
@@ -103,13 +103,13 @@ class ScanFile:
             previous = rows.name_at(-1), rows.start.item(-1)
             yield rows
 
-    def _read(self) -> Iterator[Rows]:
+    def _read(self) -> Iterator[SiteRows]:
         columns = ["chrom", "start", "strand", "score", "pvalue"]
         try:
             for batch in self._parquet.iter_batches(BATCH_ROWS, columns=columns, use_threads=False):
                 chrom, start, strand, score, pvalue = batch.columns
                 minus = strand.indices.to_numpy() == pc.index(strand.dictionary, "-").as_py()
-                yield Rows(chrom, start.to_numpy(), minus, score.to_numpy(), pvalue.to_numpy())
+                yield SiteRows(chrom, start.to_numpy(), minus, score.to_numpy(), pvalue.to_numpy())
         except (OSError, pa.ArrowException) as error:
             raise InputError(f"its rows are damaged ({str(error).strip()})", self.source) from error
 

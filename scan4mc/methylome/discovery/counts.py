@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scan4mc.core.alphabet import WINDOW, Codes
-from scan4mc.genome.calls.calls import Calls, State
-from scan4mc.genome.calls.motif import HAS_BASE, Pattern
 from scan4mc.genome.sites import Positions, windows_at
+from scan4mc.methylome.calls.calls import Calls, State
+from scan4mc.methylome.calls.motif import HAS_BASE, Pattern
 
 Bits = NDArray[np.uint64]
-Counts = NDArray[np.float64]
+BaseCounts = NDArray[np.float64]
 """The first axis is (called, unmodified)."""
 
 _MAX_CALLED = 1 << 20
@@ -72,14 +72,14 @@ class Evidence:
     called: SiteBits
     unmodified: SiteBits
 
-    def total(self, pattern: Pattern = ()) -> Counts:
+    def total(self, pattern: Pattern = ()) -> BaseCounts:
         return np.array([self.called.total(pattern), self.unmodified.total(pattern)])
 
-    def in_column(self, pattern: Pattern, column: int) -> Counts:
+    def in_column(self, pattern: Pattern, column: int) -> BaseCounts:
         """The matching sites by their base in one column."""
         return np.array([self.called.in_column(pattern, column), self.unmodified.in_column(pattern, column)])
 
-    def profile(self, pattern: Pattern) -> Counts:
+    def profile(self, pattern: Pattern) -> BaseCounts:
         """The matching sites by column and base."""
         return np.array([self.called.profile(pattern), self.unmodified.profile(pattern)])
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 
 from scan4mc.core.errors import InputError
-from scan4mc.genome.calls.motif import Motif
-from scan4mc.genome.calls.rows import (
+from scan4mc.methylome.calls.motif import Motif
+from scan4mc.methylome.calls.rows import (
     NAMES_OF_4MC,
     NAMES_OF_OTHER_TYPES,
     UNIDENTIFIED_TYPE,
@@ -16,7 +16,7 @@ from scan4mc.genome.calls.rows import (
     parse_number,
     parse_position,
 )
-from scan4mc.genome.calls.settings import CallSettings
+from scan4mc.methylome.calls.settings import CallSettings
 
 BED_COLUMNS = 6
 BEDMETHYL_COLUMNS = 11

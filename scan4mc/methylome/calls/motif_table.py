@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from scan4mc.core.errors import InputError
 from scan4mc.core.tables import Row, read_rows
-from scan4mc.genome.calls.motif import Motif, is_iupac
-from scan4mc.genome.calls.rows import Verdict, parse_number, parse_position, verdict_of_type
-from scan4mc.genome.calls.settings import CallSettings
+from scan4mc.methylome.calls.motif import Motif, is_iupac
+from scan4mc.methylome.calls.rows import Verdict, parse_number, parse_position, verdict_of_type
+from scan4mc.methylome.calls.settings import CallSettings
 
 MAX_LINES = 10_000
 

@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scan4mc.analysis.motifs.counts import Counts, Evidence
-from scan4mc.analysis.motifs.likelihood import (
+from scan4mc.core.alphabet import FLANK
+from scan4mc.methylome.calls.motif import ANY_BASE, Pattern
+from scan4mc.methylome.discovery.counts import BaseCounts, Evidence
+from scan4mc.methylome.discovery.likelihood import (
     MOTIF_COST,
     by_letter,
     cost,
@@ -15,8 +17,6 @@ from scan4mc.analysis.motifs.likelihood import (
     rate,
     with_letter,
 )
-from scan4mc.core.alphabet import FLANK
-from scan4mc.genome.calls.motif import ANY_BASE, Pattern
 
 ALIKE = 0.5
 """Detection varies with the flanks, so sites that are called at least this share as often are one motif."""
@@ -43,8 +43,8 @@ _WORDS: list[Pattern] = [
 
 class Split(NamedTuple):
     pattern: Pattern
-    kept: Counts
-    dropped: Counts
+    kept: BaseCounts
+    dropped: BaseCounts
 
 
 def find_seed(evidence: Evidence) -> Pattern | None:
@@ -124,7 +124,7 @@ def _best_widening(evidence: Evidence, pattern: Pattern) -> Pattern | None:
     return None
 
 
-def _is_alike(added: Counts, own: Counts) -> bool:
+def _is_alike(added: BaseCounts, own: BaseCounts) -> bool:
     return bool(rate(added) >= ALIKE * rate(own) or gain(own, added) < _CLEAR_DIFFERENCE)
 
 
@@ -150,7 +150,7 @@ def is_caller_bias(evidence: Evidence, pattern: Pattern) -> bool:
     return bool(raised and rate(own) < np.minimum(_HIGHEST_HILL, _STEEPEST_HILL * rate(near)))
 
 
-def _surroundings(evidence: Evidence, pattern: Pattern) -> tuple[Counts, Counts, Counts]:
+def _surroundings(evidence: Evidence, pattern: Pattern) -> tuple[BaseCounts, BaseCounts, BaseCounts]:
     """The pattern's sites, those that miss it by one base, and the rest."""
     own, near = evidence.total(pattern), np.zeros(2)
     for column, _ in pattern:

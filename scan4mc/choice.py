@@ -11,7 +11,7 @@ from scan4mc.models.info import DEFAULT_METHOD
 from scan4mc.models.model import Model
 from scan4mc.models.shipped import shipped_path
 from scan4mc.scanning.options import ScanOptions
-from scan4mc.scanning.pipeline import Pipeline
+from scan4mc.scanning.pipeline import ScanPlan
 from scan4mc.scanning.scanner import Progress
 
 ModelSource = Model | StrPath
@@ -58,15 +58,15 @@ def build_pipeline(
     model: ModelSource | None,
     options: ScanOptions,
     progress: Progress,
-) -> Pipeline:
+) -> ScanPlan:
     species = None if species is None else resolve_species(species)
     chosen = choose_model(species, method, model, progress=progress is True)
     if options.prefilter is None:
-        return Pipeline(chosen, options)
+        return ScanPlan(chosen, options)
     screen_species = species or chosen.info.species
     if screen_species is None:
         raise InputError(
             "the prefilter uses a species' shipped model, which knows nothing of this model's sites. "
             "Leave it out, or name the species too."
         )
-    return Pipeline(chosen, options, choose_model(screen_species))
+    return ScanPlan(chosen, options, choose_model(screen_species))

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scan4mc.analysis.motifs.counts import Evidence, gather_evidence
-from scan4mc.analysis.motifs.likelihood import rate
-from scan4mc.analysis.motifs.search import ALIKE, find_seed, is_caller_bias, refine, stands_out
-from scan4mc.genome.calls.calls import ASSESSED, Calls, State, site_chunks
-from scan4mc.genome.calls.motif import Motif, Pattern
-from scan4mc.genome.calls.settings import MIN_CALLED, require_share
+from scan4mc.methylome.calls.calls import ASSESSED, Calls, State, site_chunks
+from scan4mc.methylome.calls.motif import Motif, Pattern
+from scan4mc.methylome.calls.settings import MIN_CALLED, require_share
+from scan4mc.methylome.discovery.counts import Evidence, gather_evidence
+from scan4mc.methylome.discovery.likelihood import rate
+from scan4mc.methylome.discovery.search import ALIKE, find_seed, is_caller_bias, refine, stands_out
 
 _MAX_MOTIFS = 100
 _MAX_REJECTIONS = 12

@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 
 from scan4mc.core.alphabet import FLANK, UNKNOWN, WINDOW, C, G, encode, reverse_complement
 from scan4mc.core.errors import InputError, suggest
-from scan4mc.genome.calls.calls import CHUNK_BASES, State, site_chunks
-from scan4mc.genome.calls.motif import Motif
-from scan4mc.genome.calls.rows import REASONS, Row, Verdict
 from scan4mc.genome.genome import Genome
 from scan4mc.genome.regions import Regions
 from scan4mc.genome.sites import Positions, find_sites
+from scan4mc.methylome.calls.calls import CHUNK_BASES, State, site_chunks
+from scan4mc.methylome.calls.motif import Motif
+from scan4mc.methylome.calls.rows import REASONS, Row, Verdict
 
 Flags = NDArray[np.bool_]
 

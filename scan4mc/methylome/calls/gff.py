@@ -4,7 +4,7 @@ from collections.abc import Container, Iterator
 from urllib.parse import unquote
 
 from scan4mc.core.errors import InputError
-from scan4mc.genome.calls.rows import (
+from scan4mc.methylome.calls.rows import (
     Lines,
     Row,
     Verdict,
@@ -13,7 +13,7 @@ from scan4mc.genome.calls.rows import (
     parse_position,
     verdict_of_type,
 )
-from scan4mc.genome.calls.settings import CallSettings
+from scan4mc.methylome.calls.settings import CallSettings
 
 _COLUMNS = 9
 

@@ -1,0 +1,1 @@
+"""Relating sites to genes and to variants."""

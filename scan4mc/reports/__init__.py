@@ -1,0 +1,1 @@
+"""Pages and figures: the scan report, the plots, and the shell that every page shares."""
