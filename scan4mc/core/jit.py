@@ -2,12 +2,14 @@
 
 import functools
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar, cast
 
 import numba
 from numba import extending
 from numba.core import event
+
+from scan4mc.core.kernel_cache import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -17,17 +19,15 @@ _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
 
 def kernel(function: Function) -> Function:
     """Compile on first use, release the GIL, and keep the result on disk where a folder is writable."""
-    try:
-        return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
-    except RuntimeError:
-        return cast(Function, numba.njit(**_OPTIONS)(function))
+    compiled = numba.njit(**_OPTIONS)(function)
+    # numba raises this where no folder is writable. Each run then compiles.
+    with suppress(RuntimeError):
+        compiled._cache = KernelCache(function)
+    return cast(Function, compiled)
 
 
 def inline(function: Function) -> Function:
-    """A helper that is compiled into the kernels that call it.
-
-    Keep it in their file: numba's cache notices changes to a kernel's own file only.
-    """
+    """A helper that is compiled into the kernels that call it."""
     return cast(Function, numba.njit(inline="always", **_OPTIONS)(function))
 
 
