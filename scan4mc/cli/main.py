@@ -16,9 +16,14 @@ from scan4mc.core.version import __version__
 # The module imports the library inside run(), so that --help is instant.
 COMMANDS = {
     "scan": "score every cytosine of a genome (the default command)",
+    "enzymes": "list a bacterium's methyltransferase genes and their motifs",
     "predict": "score 41-base windows",
     "train": "train a model on your own calls or labelled windows",
     "motifs": "find the methylated motifs in your own calls",
+    "sites": "list every site of those motifs, methylated or not",
+    "annotate": "relate sites to genes",
+    "variants": "count the calls that each variant creates and destroys",
+    "explain": "show each base's effect on a score",
     "models": "list the shipped models and their accuracy",
     "encode": "write the features of windows or of a genome's sites",
     "evaluate": "measure a model, or cross-validate a method",

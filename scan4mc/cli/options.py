@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
+from scan4mc.core.modifications import ALL_MODIFICATIONS, DEFAULT_MODIFICATION, MODIFICATIONS
+
 if TYPE_CHECKING:
     from scan4mc.models.model import Model
 
@@ -21,6 +23,23 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
     choice = parser.add_mutually_exclusive_group()
     choice.add_argument("--method", metavar="NAME", help="another method for that species (default: fast)")
     choice.add_argument("--model", metavar="FILE", help="a model file, as `train` writes")
+
+
+def add_modification_option(parser: argparse.ArgumentParser) -> None:
+    choices = "|".join([*MODIFICATIONS, ALL_MODIFICATIONS])
+    parser.add_argument("--modification", metavar=choices, help=f"default: {DEFAULT_MODIFICATION}")
+
+
+def add_organism_options(parser: argparse.ArgumentParser) -> None:
+    """For a file that holds several organisms."""
+    apart = parser.add_mutually_exclusive_group()
+    apart.add_argument("--bins", metavar="TABLE", help="two columns, record and bin: each bin is an organism")
+    apart.add_argument("--per-record", action="store_true", help="each record is an organism")
+
+
+def add_threads_option(parser: argparse.ArgumentParser) -> None:
+    """`main` also holds BLAS and OpenMP to this number."""
+    parser.add_argument("--threads", type=positive_int, metavar="N", help="default: every core granted")
 
 
 def add_quiet_option(parser: argparse.ArgumentParser) -> None:

@@ -23,6 +23,8 @@ class Genome(ABC):
         self.source = source
         self.names = names
         self.lengths = lengths
+        self.circular = np.zeros(len(names), bool)
+        """The records that their file declares to be circular."""
 
     @abstractmethod
     def _read(self, record: int, start: int, end: int) -> str:

@@ -10,6 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scan4mc.core.alphabet import Scores, Windows
+from scan4mc.core.modifications import DEFAULT_MODIFICATION
+from scan4mc.core.motifs import Motif
 from scan4mc.genome.regions import Regions
 
 
@@ -23,6 +25,9 @@ class Sites:
     score: Scores
     pvalue: NDArray[np.float32]
     context: Windows | None = None
+    """In a scan by motif it may hold unknown bases, beside a gap or past a record's end."""
+    motif: NDArray[np.int32] | None = None
+    """In a scan by motif, each row's index in the header's `motifs`."""
 
     def __len__(self) -> int:
         return len(self.start)
@@ -43,6 +48,10 @@ class ScanHeader:
     lengths: NDArray[np.int64]
     regions: Regions
     bin_size: int | None = None
+    modification: str = DEFAULT_MODIFICATION
+    """What every row is, unless this is a scan by motif."""
+    motifs: tuple[Motif, ...] | None = None
+    """The motifs of a scan by motif, which may be none. A base has a row for each modification on it."""
 
     def scanned_lengths(self) -> dict[str, int]:
         """The length of each record that can have rows, by name."""
