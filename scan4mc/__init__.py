@@ -21,7 +21,8 @@ if TYPE_CHECKING:
     from scan4mc.reports.scan import write_report
     from scan4mc.scanning.options import ScanOptions
     from scan4mc.scanning.summary import ScanSummary
-    from scan4mc.training.own_calls import train_on_calls, train_on_windows
+    from scan4mc.training.from_windows import train_on_windows
+    from scan4mc.training.own_calls import train_on_calls
 
 # Imported on first use, so that `scan4mc --help` loads neither numba nor pyarrow.
 _MODULE_OF = {
@@ -42,7 +43,7 @@ _MODULE_OF = {
     "scan_batch": "batching.batch",
     "scan_to": "api",
     "train_on_calls": "training.own_calls",
-    "train_on_windows": "training.own_calls",
+    "train_on_windows": "training.from_windows",
     "write_report": "reports.scan",
 }
 

@@ -1,14 +1,17 @@
 """The options of the commands that read a lab's own calls."""
 
 import argparse
-from dataclasses import fields
-from typing import TYPE_CHECKING
+from dataclasses import asdict, fields
+from typing import TYPE_CHECKING, Any
 
 from scan4mc.cli.options import tell
+from scan4mc.core.errors import InputError
 from scan4mc.methylome.calls.settings import CallSettings
 
 if TYPE_CHECKING:
     from scan4mc.methylome.calls.calls import Calls
+    from scan4mc.models.model import Model
+    from scan4mc.training.trained import Training
 
 _CUTOFFS = (
     ("min_qv", "QV", "GFF: the least detection QV"),
@@ -50,3 +53,31 @@ def chosen_calls(args: argparse.Namespace, genome: str) -> "Calls":
     calls = read_calls(genome, args.calls, regions=args.regions, settings=settings)
     tell(args, str(calls.report))
     return calls
+
+
+def files_of_calls(args: argparse.Namespace) -> list[str | None]:
+    """The files that these options read, which no output may overwrite."""
+    return [args.calls, args.regions]
+
+
+def refuse_call_options(args: argparse.Namespace) -> None:
+    """Without --calls, the options that describe calls would be ignored."""
+    for name in ("regions", "combined_motif"):
+        if getattr(args, name) is not None:
+            raise InputError(f"--{name.replace('_', '-')} needs a genome and --calls")
+
+
+def train_on_chosen_calls(args: argparse.Namespace, genome: str, **options: Any) -> "Training":
+    from scan4mc.training.own_calls import train_on_calls
+
+    return train_on_calls(chosen_calls(args, genome), **options)
+
+
+def evaluate_on_chosen_calls(args: argparse.Namespace, genome: str, model: "Model") -> list[dict[str, Any]]:
+    from scan4mc.analysis.calls_evaluation import evaluate_on_calls
+
+    found = evaluate_on_calls(model, chosen_calls(args, genome))
+    tell(args, f"Measured on {found.measured_on}.")
+    if not found.better_than_chance:
+        tell(args, "The model is no better than chance on these calls. `scan4mc train` fits one to them.")
+    return [{name: value for name, value in asdict(found).items() if name != "measured_on"}]

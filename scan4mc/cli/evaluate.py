@@ -2,10 +2,9 @@
 
 import argparse
 from contextlib import nullcontext
-from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
-from scan4mc.cli.call_options import add_call_options, chosen_calls
+from scan4mc.cli.call_options import add_call_options, evaluate_on_chosen_calls, refuse_call_options
 from scan4mc.cli.labelled_options import DATA_HELP, add_labelled_options, chosen_sets, print_rows
 from scan4mc.cli.options import (
     add_model_options,
@@ -58,16 +57,11 @@ def _refuse(args: argparse.Namespace, names: tuple[str, ...], reason: str) -> No
 
 
 def _on_calls(args: argparse.Namespace) -> TableRows:
-    from scan4mc.analysis.calls_evaluation import evaluate_on_calls
     from scan4mc.analysis.evaluation import with_cutoff
 
     _refuse(args, _NOT_WITH_CALLS, "is for labelled windows, and does not go with --calls")
     model = with_cutoff(chosen_model(args), min_score=args.min_score, max_pvalue=args.max_pvalue)
-    found = evaluate_on_calls(model, chosen_calls(args, args.data))
-    tell(args, f"Measured on {found.measured_on}.")
-    if not found.better_than_chance:
-        tell(args, "The model is no better than chance on these calls. `scan4mc train` fits one to them.")
-    return [{name: value for name, value in asdict(found).items() if name != "measured_on"}]
+    return evaluate_on_chosen_calls(args, args.data, model)
 
 
 def _of_model(args: argparse.Namespace, data: "LabelledSet") -> "Evaluation":
@@ -104,7 +98,7 @@ def _of_method(args: argparse.Namespace, data: "LabelledSet") -> "CrossValidatio
 def _on_windows(args: argparse.Namespace) -> TableRows:
     from scan4mc.analysis.evaluation import write_scores
 
-    _refuse(args, ("regions", "combined_motif"), "needs a genome and --calls")
+    refuse_call_options(args)
     if args.folds is None:
         _refuse(args, ("repeats",), "needs --folds")
     else:

@@ -4,14 +4,19 @@ import argparse
 import sys
 from typing import TYPE_CHECKING
 
-from scan4mc.cli.call_options import add_call_options, chosen_calls
+from scan4mc.cli.call_options import (
+    add_call_options,
+    files_of_calls,
+    refuse_call_options,
+    train_on_chosen_calls,
+)
 from scan4mc.cli.options import add_quiet_option, compile_notice, tell
 from scan4mc.core.errors import InputError
 from scan4mc.core.files import display_name, refuse_overwriting, staged
 from scan4mc.models.info import DEFAULT_METHOD
 
 if TYPE_CHECKING:
-    from scan4mc.training.own_calls import Training
+    from scan4mc.training.trained import Training
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -39,26 +44,25 @@ def run(args: argparse.Namespace) -> None:
     from scan4mc.methods import resolve_method
 
     resolve_method(args.method)
-    refuse_overwriting([args.output], [args.input, args.calls, args.regions])
+    refuse_overwriting([args.output], [args.input, *files_of_calls(args)])
     # Staged from the start, so that a folder that cannot be written is found before the work.
     with staged(args.output) as draft, compile_notice(args):
         training = _train(args)
         training.model.save(draft)
     print(training)
-    if not training.held_out.better_than_chance:
+    if training.no_better_than_chance:
         print(f"scan4mc: warning: {args.output} is no better than chance on held-out data", file=sys.stderr)
     tell(args, f"Wrote {args.output}")
 
 
 def _train(args: argparse.Namespace) -> "Training":
     from scan4mc.genome.window_files import read_labelled_windows
-    from scan4mc.training.own_calls import train_on_calls, train_on_windows
+    from scan4mc.training.from_windows import train_on_windows
 
     options = {"method": args.method, "seed": args.seed, "exact": args.exact, "progress": not args.quiet}
     if args.calls is not None:
-        return train_on_calls(chosen_calls(args, args.input), **options)
-    if args.regions is not None:
-        raise InputError("--regions goes with a genome and --calls")
+        return train_on_chosen_calls(args, args.input, **options)
+    refuse_call_options(args)
     try:
         windows, labels = read_labelled_windows(args.input, args.column, args.label_column)
     except InputError as error:

@@ -17,7 +17,8 @@ from scan4mc.methylome.calls.calls import State
 from scan4mc.methylome.calls.read import read_calls
 from scan4mc.methylome.discovery import FoundMotif
 from scan4mc.models.model import Model
-from scan4mc.training.own_calls import train_on_calls, train_on_windows
+from scan4mc.training.from_windows import train_on_windows
+from scan4mc.training.own_calls import train_on_calls
 from scan4mc.training.own_calls.blocks import BlockRole, deal_blocks
 from scan4mc.training.own_calls.cutoff import best_f1_cutoff
 from scan4mc.training.own_calls.motif_network import MAX_MOTIFS, fit_motif_network

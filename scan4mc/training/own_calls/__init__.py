@@ -1,5 +1,5 @@
-"""Training a model on a lab's own calls or labelled windows."""
+"""Training a model on a lab's own calls."""
 
-from scan4mc.training.own_calls.train import Training, train_on_calls, train_on_windows
+from scan4mc.training.own_calls.train import train_on_calls
 
-__all__ = ["Training", "train_on_calls", "train_on_windows"]
+__all__ = ["train_on_calls"]
