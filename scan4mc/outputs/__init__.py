@@ -1,4 +1,4 @@
-"""The output formats, by suffix. A format's writer is imported when a scan needs it."""
+"""The output formats, and how a name picks one. A format's writer is imported when a scan needs it."""
 
 import os
 from collections.abc import Iterable
@@ -9,6 +9,12 @@ from typing import Literal
 from scan4mc.core.errors import InputError, OutputError
 from scan4mc.core.files import STDIO, StrPath, write_errors
 
+_COMPRESSION_SUFFIXES = (".gz", ".bgz", ".bz2", ".xz", ".zst", ".zip")
+
+
+def is_stream(path: StrPath) -> bool:
+    return path == STDIO
+
 
 @dataclass(frozen=True)
 class Format:
@@ -17,8 +23,14 @@ class Format:
     default_rows: Literal["all", "calls"]
     needs_context: bool = False
     takes_bins: bool = False
+    streamable: bool = True
+    """Whether the file is written from start to end, with no going back."""
     index_suffixes: tuple[str, ...] = ()
     """The writer puts one of these indexes beside the file."""
+
+    @property
+    def name(self) -> str:
+        return self.suffixes[0].removeprefix(".")
 
     def rows(self, bin_size: int | None) -> Literal["all", "calls"]:
         """What is written, or counted in bins, unless an option selects other sites."""
@@ -26,39 +38,93 @@ class Format:
 
 
 FORMATS = {
-    "parquet": Format((".parquet",), "scan4mc.outputs.parquet:ParquetWriter", "all"),
-    "bed": Format((".bed",), "scan4mc.outputs.bed:BedWriter", "calls"),
-    "indexed bed": Format(
-        (".bed.gz",), "scan4mc.outputs.indexed_bed:IndexedBedWriter", "calls", index_suffixes=(".tbi", ".csi")
-    ),
-    "tsv": Format((".tsv", ".tsv.gz"), "scan4mc.outputs.tsv:TsvWriter", "calls", needs_context=True),
-    "bigwig": Format((".bw", ".bigwig"), "scan4mc.outputs.bigwig:BigWigWriter", "all", takes_bins=True),
-    "bedgraph": Format((".bedgraph",), "scan4mc.outputs.bedgraph:BedGraphWriter", "all", takes_bins=True),
-    "bigbed": Format((".bb", ".bigbed"), "scan4mc.outputs.bigbed:BigBedWriter", "calls"),
-    "gff3": Format((".gff3", ".gff"), "scan4mc.outputs.gff3:Gff3Writer", "calls", needs_context=True),
+    known.name: known
+    for known in (
+        Format((".parquet",), "parquet:ParquetWriter", "all"),
+        Format((".bed",), "bed:BedWriter", "calls"),
+        Format((".bed.gz",), "indexed_bed:IndexedBedWriter", "calls", index_suffixes=(".tbi", ".csi")),
+        Format((".tsv",), "tsv:TsvWriter", "calls", needs_context=True),
+        Format((".tsv.gz",), "tsv:TsvWriter", "calls", needs_context=True),
+        Format((".bw", ".bigwig"), "bigwig:BigWigWriter", "all", takes_bins=True, streamable=False),
+        Format((".bedgraph",), "bedgraph:BedGraphWriter", "all", takes_bins=True),
+        Format((".bb", ".bigbed"), "bigbed:BigBedWriter", "calls", streamable=False),
+        Format((".gff3", ".gff"), "gff3:Gff3Writer", "calls", needs_context=True),
+    )
 }
-SUFFIXES = tuple(suffix for output in FORMATS.values() for suffix in output.suffixes)
+SUFFIXES = tuple(suffix for known in FORMATS.values() for suffix in known.suffixes)
+FORMAT_NAMES = tuple(suffix.removeprefix(".") for suffix in SUFFIXES)
+
+
+@dataclass(frozen=True)
+class Output:
+    """A file or a stream, and the format that goes into it."""
+
+    path: StrPath
+    format: Format
+
+    @property
+    def name(self) -> str:
+        return "stdout" if self.path == STDIO else os.fspath(self.path)
+
+    @property
+    def index_paths(self) -> list[Path]:
+        """Every name that its index can have. Readers look beside a link, or beside the link's target."""
+        if is_stream(self.path):
+            return []
+        names = (os.fspath(self.path), os.path.realpath(self.path))
+        indexes = [Path(name + suffix) for name in names for suffix in self.format.index_suffixes]
+        return list({os.path.realpath(index): index for index in indexes}.values())
+
+
+def resolve_outputs(
+    paths: Iterable[StrPath], format_name: str | None = None, bin_size: int | None = None
+) -> list[Output]:
+    """Give each path its format, and refuse what could not be written as asked.
+
+    A known suffix decides. `format_name` is for the other names, of which a stream is otherwise BED.
+    """
+    paths = list(paths)
+    chosen = None if format_name is None else format_named(format_name)
+    by_suffix = [_format_by_suffix(path) for path in paths]
+    outputs = [
+        Output(path, known or _format_without_suffix(path, chosen))
+        for path, known in zip(paths, by_suffix, strict=True)
+    ]
+    for output in outputs:
+        if chosen is not None and None not in by_suffix and output.format != chosen:
+            raise OutputError(
+                f"--format {format_name} contradicts the suffix of {output.name}. Make them agree."
+            )
+        if not output.format.streamable and is_stream(output.path):
+            raise OutputError(
+                f"cannot write {output.format.name} to {output.name}: this format cannot be streamed, "
+                "since its start is written last. Name a file with -o."
+            )
+    if bin_size is not None and not any(output.format.takes_bins for output in outputs):
+        raise InputError("--bin needs a bigWig (.bw) or bedGraph (.bedgraph) output. Add one, or drop --bin.")
+    return outputs
+
+
+def format_named(name: str) -> Format:
+    """The format that `--format` means by a suffix, with or without its dot."""
+    for known in FORMATS.values():
+        if isinstance(name, str) and f".{name.lower().removeprefix('.')}" in known.suffixes:
+            return known
+    raise InputError(f"unknown format {name!r}. Choose from {', '.join(FORMAT_NAMES)}.")
 
 
 def format_of(path: StrPath) -> Format:
-    if path == STDIO:
-        return FORMATS["bed"]
-    for candidate in FORMATS.values():
-        if os.fspath(path).lower().endswith(candidate.suffixes):
-            return candidate
-    raise OutputError(f"cannot tell the format of {path} from its suffix. Use one of {', '.join(SUFFIXES)}.")
+    return _format_by_suffix(path) or _format_without_suffix(path, None)
 
 
 def check_outputs(paths: Iterable[StrPath], bin_size: int | None) -> None:
     """Refuse an unknown suffix, and bins that no output would show."""
-    formats = [format_of(path) for path in paths]
-    if bin_size is not None and not any(output.takes_bins for output in formats):
-        raise InputError("--bin needs a bigWig (.bw) or bedGraph (.bedgraph) output. Add one, or drop --bin.")
+    resolve_outputs(paths, bin_size=bin_size)
 
 
 def index_paths(path: StrPath) -> list[Path]:
     """Every name that this output's index can have."""
-    return [Path(f"{Path(path).resolve()}{suffix}") for suffix in format_of(path).index_suffixes]
+    return Output(path, format_of(path)).index_paths
 
 
 def remove_indexes(path: StrPath) -> None:
@@ -66,3 +132,25 @@ def remove_indexes(path: StrPath) -> None:
     for index in index_paths(path):
         with write_errors(index):
             index.unlink(missing_ok=True)
+
+
+def _format_by_suffix(path: StrPath) -> Format | None:
+    name = os.fspath(path).lower()
+    return next((known for known in FORMATS.values() if name.endswith(known.suffixes)), None)
+
+
+def _format_without_suffix(path: StrPath, chosen: Format | None) -> Format:
+    if chosen is None:
+        if is_stream(path):
+            return FORMATS["bed"]
+        raise OutputError(
+            f"cannot tell the format of {path} from its suffix. Use one of {', '.join(SUFFIXES)}, "
+            "or give --format."
+        )
+    suffix = Path(path).suffix.lower()
+    is_gzip = suffix in (".gz", ".bgz") and chosen.name.endswith(".gz")
+    if suffix in _COMPRESSION_SUFFIXES and not is_gzip:
+        raise OutputError(
+            f"--format {chosen.name} contradicts the suffix of {path}. Make them agree."
+        )
+    return chosen

@@ -52,6 +52,10 @@ class ScanHeader:
     """What every row is, unless this is a scan by motif."""
     motifs: tuple[Motif, ...] | None = None
     """The motifs of a scan by motif, which may be none. A base has a row for each modification on it."""
+    possible_scores: Scores | None = None
+    """Every score that the model can give, if they are few. Parquet then stores a short code for each."""
+    possible_pvalues: NDArray[np.float32] | None = None
+    """The same for its p-values."""
 
     def scanned_lengths(self) -> dict[str, int]:
         """The length of each record that can have rows, by name."""

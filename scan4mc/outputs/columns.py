@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from scan4mc.core.alphabet import LETTERS, WINDOW
-from scan4mc.outputs.base import Sites
+from scan4mc.outputs.base import ScanHeader, Sites
 
 SCHEMA = pa.schema(
     pa.field(name, kind, nullable=False)
@@ -18,6 +18,9 @@ SCHEMA = pa.schema(
         "score": pa.float32(),
         "pvalue": pa.float32(),
     }.items()
+)
+MOTIF_SCHEMA = pa.schema(
+    [*SCHEMA, *(pa.field(name, pa.string(), nullable=False) for name in ("modification", "motif"))]
 )
 
 _STRANDS = pa.array(["+", "-"])
@@ -48,3 +51,20 @@ def site_batch(sites: Sites, names: list[str], escape: Callable[[str], str] = st
     return pa.record_batch(
         [chrom, sites.start, sites.start + 1, strand, sites.score, sites.pvalue], schema=schema
     )
+
+
+def schema_of(header: ScanHeader) -> pa.Schema:
+    return SCHEMA if header.motifs is None else MOTIF_SCHEMA
+
+
+def arrow_batch(sites: Sites, header: ScanHeader) -> pa.RecordBatch:
+    """The rows as a Parquet output holds them. There is at least one."""
+    # A genome can have millions of names, so only those that these rows span are converted.
+    first, last = sites.record[0], sites.record[-1]
+    chrom = pa.array(header.names[first : last + 1], pa.string()).take(sites.record - first)
+    strand = _STRANDS.take(sites.minus.view(np.int8))
+    columns = [chrom, sites.start, sites.start + 1, strand, sites.score, sites.pvalue]
+    if header.motifs is not None:
+        columns.append(pa.array([motif.modification for motif in header.motifs]).take(sites.motif))
+        columns.append(pa.array([motif.letters for motif in header.motifs]).take(sites.motif))
+    return pa.record_batch(columns, schema=schema_of(header))

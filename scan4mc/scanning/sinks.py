@@ -1,25 +1,56 @@
-"""Feeding one output, in batches of the size that its writer wants."""
+"""One output of a scan: a pure step that encodes each chunk's rows, and an ordered step that appends them."""
 
 import pkgutil
-from contextlib import suppress
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, Self
 
-from scan4mc.core.files import STDIO, StrPath, write_errors
-from scan4mc.outputs import format_of
+from scan4mc.core.files import STDIO, staged, write_errors
+from scan4mc.outputs import Output, format_of
 from scan4mc.outputs.base import ScanHeader, Sites, Writer
-from scan4mc.scanning.pipeline import Selection
+
+
+class Piece(NamedTuple):
+    rows: int
+    content: Any
+
+
+@dataclass(frozen=True)
+class PieceEncoder:
+    def encode(self, sites: Sites) -> Piece:
+        return Piece(len(sites), sites)
 
 
 class Sink:
-    def __init__(self, path: StrPath, draft: Path, header: ScanHeader, selection: Selection) -> None:
-        self.name = "stdout" if path == STDIO else str(path)
-        self.selection = selection
+    def __init__(self, output: Any, *released: Any) -> None:
         self.rows = 0
+        self.encoder = PieceEncoder()
         self._pool: list[Sites] = []
         self._written = 0
+        self._stack = ExitStack()
+        self.output = Output(output, format_of(output)) if released else output
+        self.name = self.output.name
+        if released:
+            self._draft, header, self.selection = released
+            self.start(header, 0)
+
+    def __enter__(self) -> Self:
+        path = self.output.path
+        self._draft = Path(STDIO) if path == STDIO else self._stack.enter_context(staged(path))
+        return self
+
+    def __exit__(self, *failure: Any) -> None:
+        self._stack.__exit__(*failure)
+
+    def start(self, header: ScanHeader, min_score: float = 0) -> None:
         with write_errors(self.name):
-            self._writer: Writer = pkgutil.resolve_name(format_of(path).writer)(draft, header)
+            writer = pkgutil.resolve_name(f"scan4mc.outputs.{self.output.format.writer}")
+            self._writer: Writer = writer(self._draft, header)
+        self._stack.callback(self.close)
+
+    def append(self, piece: Piece) -> None:
+        self.add(piece.content)
 
     def add(self, sites: Sites) -> None:
         if len(sites):
@@ -34,7 +65,6 @@ class Sink:
             self._writer.finish(summary)
 
     def close(self) -> None:
-        # A finished writer has nothing left to fail on, and a failed one has been reported.
         with suppress(OSError):
             self._writer.close()
 

@@ -89,11 +89,12 @@ def signal_of(sites):
 READERS = {
     "parquet": (read_parquet, list),
     "bed": (read_bed, bed_of),
-    "indexed bed": (read_bed, bed_of),
+    "bed.gz": (read_bed, bed_of),
     "tsv": (read_tsv, list),
-    "bigwig": (read_bigwig, lambda sites: sorted(signal_of(sites))),
+    "tsv.gz": (read_tsv, list),
+    "bw": (read_bigwig, lambda sites: sorted(signal_of(sites))),
     "bedgraph": (read_bedgraph, signal_of),
-    "bigbed": (read_bigbed, lambda sites: sorted(bed_of(sites))),
+    "bb": (read_bigbed, lambda sites: sorted(bed_of(sites))),
     "gff3": (read_gff3, list),
 }
 """By format: its reader, and its rows as a function of the sites."""

@@ -62,7 +62,7 @@ def contigs():
 
 
 def test_70_000_contigs_are_written(contigs, tmp_path):
-    paths = [output(tmp_path, name) for name in FORMATS if not name.startswith("big")]
+    paths = [output(tmp_path, name) for name in FORMATS if name not in ("bw", "bb")]
     scan4mc.scan_to(contigs, paths, "e_coli", all_sites=True)
     sites = read_parquet(output(tmp_path, "parquet"))
     assert [site[0] for site in sites] == list(contigs)
@@ -70,7 +70,7 @@ def test_70_000_contigs_are_written(contigs, tmp_path):
         assert_holds(path, sites)
 
 
-@pytest.mark.parametrize("name", ["bigwig", "bigbed"])
+@pytest.mark.parametrize("name", ["bw", "bb"])
 def test_70_000_contigs_are_refused_before_scanning(contigs, tmp_path, name):
     with pytest.raises(scan4mc.OutputError, match=r"65,535 records, and this scan has 70,000.*\.bed\.gz"):
         scan4mc.scan_to(contigs, output(tmp_path, name), "e_coli", progress=lambda *_: pytest.fail("scanned"))
@@ -122,7 +122,7 @@ def test_a_full_disk_changes_nothing(genome, tmp_path, name, share):
     assert contents(tmp_path) == before
 
 
-@pytest.mark.parametrize("name", ["bigwig", "bigbed"])
+@pytest.mark.parametrize("name", ["bw", "bb"])
 @pytest.mark.parametrize("share", [0.01, 0.5, 0.99, 1])
 def test_a_disk_that_fills_under_pybigtools(tmp_path, monkeypatch, name, share):
     records, path, convert = {"a": random_dna(60_000)}, output(tmp_path, name), BigFileWriter._convert
