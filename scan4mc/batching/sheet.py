@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterator
-from itertools import islice
 from pathlib import Path
 
 from scan4mc.batching.sample import Sample
@@ -28,7 +27,7 @@ def parse_sheet(text: str, source: str, folder: Path) -> list[Sample]:
     """`folder` is the one that holds the sheet."""
     lines = [f"{line}\n" for line in text.split("\n")]
     headers = [
-        row for row in islice(read_rows(lines, source), _ROWS_TO_FIND_HEADER) if "genome" in _columns(row)
+        row for row in read_rows(lines, source)[:_ROWS_TO_FIND_HEADER] if "genome" in _columns(row)
     ]
     if headers:
         header = max(headers, key=lambda row: len(_columns(row)))
@@ -79,7 +78,7 @@ def _columns(row: Row) -> dict[str, str]:
     return {column: spellings[0] for column, spellings in found.items() if spellings}
 
 
-def _sheet_entries(rows: Iterator[Row], header: Row, source: str) -> Iterator[Entry]:
+def _sheet_entries(rows: list[Row], header: Row, source: str) -> Iterator[Entry]:
     titles, columns = _titles(header), _columns(header)
     for title in columns.values():
         if titles.count(title) > 1:

@@ -3,17 +3,30 @@
 import io
 import os
 import re
+import shutil
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from functools import reduce
+from itertools import product
+from operator import and_
 from pathlib import Path
+from stat import S_IMODE, S_IRWXG, S_IRWXO, S_ISDIR, S_ISREG
 from typing import Any, BinaryIO, TextIO
 
 from scan4mc.core.errors import InputError, OutputError
+from scan4mc.core.streams import (
+    STDIO,
+    StrPath,
+    file_status,
+    is_stream,
+    link_chain,
+    open_stream,
+    own_descriptor,
+)
 
-StrPath = str | os.PathLike[str]
-STDIO = "-"
+INDEX_SUFFIXES = (".tbi", ".csi")
 
 _BUFFER_BYTES = 1 << 16
 _BGZIP_START = re.compile(rb"\x1f\x8b\x08\x04.{8}BC", re.DOTALL)
@@ -22,6 +35,10 @@ _BGZIP_END = bytes.fromhex("1f8b08040000000000ff0600424302001b000300000000000000
 
 def display_name(path: StrPath) -> str:
     return "stdin" if path == STDIO else os.fspath(path)
+
+
+def output_name(path: StrPath) -> str:
+    return "stdout" if path == STDIO else os.fspath(path)
 
 
 class _Checked(io.RawIOBase):
@@ -74,40 +91,123 @@ def open_text(path: StrPath) -> Iterator[TextIO]:
 
 
 def refuse_overwriting(outputs: Iterable[StrPath], inputs: Iterable[object]) -> None:
-    """Refuse an output that is one of the inputs, under any name, or that is named twice.
+    """Refuse an output that is one of the inputs, under any name, or that would replace another output.
 
     An input that is not a path, such as None or a genome in memory, cannot be replaced.
     """
     paths = [source for source in inputs if isinstance(source, str | os.PathLike)]
-    sources = [Path("/dev/stdin" if path == STDIO else path) for path in paths]
-    existing = [source for source in sources if source.exists()]
+    statuses = [file_status("/dev/stdin" if path == STDIO else path) for path in paths]
+    # A terminal may be both read and written.
+    sources = {(status.st_dev, status.st_ino) for status in statuses if status and S_ISREG(status.st_mode)}
+    seen: dict[object, StrPath] = {}
+    for output in outputs:
+        identity, name = _identify_output(output), output_name(output)
+        if identity in sources:
+            raise OutputError(f"{name} is an input, and would be replaced. Choose another output name.")
+        if identity in seen and not (is_stream(output) and is_stream(seen[identity])):
+            raise OutputError(f"{name} is named as an output twice")
+        seen[identity] = output
+
+
+def refuse_interleaving(outputs: Iterable[StrPath]) -> None:
+    """Refuse two outputs that would be written to one stream at the same time."""
     seen = set()
-    for output in map(Path, outputs):
-        if output.exists() and any(output.samefile(source) for source in existing):
-            raise OutputError(f"{output} is an input, and would be replaced. Choose another output name.")
-        if output.resolve() in seen:
-            raise OutputError(f"{output} is named as an output twice")
-        seen.add(output.resolve())
+    for output in filter(is_stream, outputs):
+        identity = _identify_output(output)
+        if identity in seen and identity != _identify_output(os.devnull):
+            raise OutputError(f"{output_name(output)} is named as an output twice")
+        seen.add(identity)
+
+
+def _identify_output(path: StrPath) -> object:
+    """A value that is equal for all names of one file. A name that no output can have is refused."""
+    with write_errors(path):
+        number = own_descriptor(path)
+        try:
+            status = Path(path).stat() if number is None else os.fstat(number)
+        except FileNotFoundError:
+            return os.path.realpath(path)
+    if S_ISDIR(status.st_mode):
+        raise OutputError(f"{path} is a folder. Give the name of a file.")
+    return status.st_dev, status.st_ino
+
+
+@contextmanager
+def open_output(path: StrPath) -> Iterator[BinaryIO]:
+    """A file to write to. A stream gets the bytes as they come, and any other path once all are written."""
+    with ExitStack() as stack:
+        with write_errors(path):
+            file = open_stream(path) if is_stream(path) else stack.enter_context(staged(path)).open("wb")
+        try:
+            yield file
+        except BaseException:
+            # A failure to flush would hide the first failure.
+            with suppress(OSError):
+                file.close()
+            raise
+        with write_errors(path):
+            file.close()
 
 
 @contextmanager
 def staged(path: StrPath) -> Iterator[Path]:
-    """A temporary path that is renamed to `path` if the block succeeds, and removed if it does not.
+    """A draft that is published as `path` if the block succeeds, and removed if it does not.
 
-    It has a folder to itself, so files written beside it, such as an index, move with it.
+    It has the name that was given, in a folder that no other user can read. Its index goes beside it.
     """
-    final = Path(path).resolve()
-    if final.exists() and not final.is_file():
-        raise OutputError(f"{path} exists and is not a regular file")
+    _identify_output(path)
     with write_errors(path):
-        folder = tempfile.TemporaryDirectory(prefix=".scan4mc-", dir=final.parent)
+        beside = None if is_stream(path) else link_chain(path)[-1].parent
+        folder = tempfile.TemporaryDirectory(prefix=".scan4mc-", dir=beside)
     with folder:
-        draft = Path(folder.name, final.name)
+        draft = Path(folder.name, Path(path).name)
         yield draft
-        with write_errors(path):
-            draft.replace(final)
-            for companion in draft.parent.iterdir():
-                companion.replace(final.with_name(companion.name))
+        publish(draft, path)
+
+
+def publish(draft: Path, path: StrPath) -> None:
+    """Put a finished file and its index in place, or copy the file to a stream.
+
+    Links are written through, and a file that is replaced passes on its mode and its group. The index
+    goes beside `path`, and beside each name that `path` links to and that had one. No older index is left.
+    """
+    with write_errors(path):
+        if is_stream(path):
+            with draft.open("rb") as source, open_stream(path) as stream:
+                shutil.copyfileobj(source, stream)
+            return
+        chain, old_file = link_chain(path), file_status(path)
+        new_suffixes = [suffix for suffix in INDEX_SUFFIXES if file_status(f"{draft}{suffix}")]
+        old_indexes = {name: [file_status(f"{name}{suffix}") for suffix in INDEX_SUFFIXES] for name in chain}
+        # They go first, since a file with no index is safe to read, and one with another's index is not.
+        for name, suffix in product(chain, INDEX_SUFFIXES):
+            if file_status(index := Path(f"{name}{suffix}")):
+                (link_chain(index)[-1] if suffix in new_suffixes else index).unlink()
+        _replace(draft, chain[-1], [old_file])
+        for name, suffix in product(chain, new_suffixes):
+            if name == chain[0] or any(old_indexes[name]):
+                copy = shutil.copyfile(f"{draft}{suffix}", Path(f"{draft}{suffix}.copy"))
+                _replace(copy, link_chain(f"{name}{suffix}")[-1], [old_file, *old_indexes[name]])
+
+
+def _replace(draft: Path, final: Path, replaced: Iterable[os.stat_result | None]) -> None:
+    """Rename, allowing nobody more than each of the replaced files did."""
+    if draft.stat().st_dev != final.parent.stat().st_dev:
+        with tempfile.TemporaryDirectory(prefix=".scan4mc-", dir=final.parent) as folder:
+            _replace(shutil.copyfile(draft, Path(folder, final.name)), final, replaced)
+        return
+    if statuses := [status for status in replaced if status]:
+        mode = reduce(and_, (S_IMODE(status.st_mode) for status in statuses))
+        if draft.stat().st_gid != statuses[0].st_gid:
+            try:
+                os.chown(draft, -1, statuses[0].st_gid)
+            except OSError:
+                # The file is now in another group, which gets what everybody had.
+                mode = (mode & ~S_IRWXG) | ((mode & S_IRWXO) << 3)
+        # Some file systems have no modes to set.
+        if S_IMODE(draft.stat().st_mode) != mode:
+            draft.chmod(mode)
+    draft.replace(final)
 
 
 @contextmanager
@@ -128,4 +228,4 @@ def write_errors(path: StrPath) -> Iterator[None]:
         raise
     except OSError as error:
         cause = os.strerror(error.errno) if error.errno else str(error)
-        raise OutputError(f"cannot write {path}: {cause}") from error
+        raise OutputError(f"cannot write {output_name(path)}: {cause}") from error

@@ -1,7 +1,7 @@
 """The parts of a genome to work on."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,13 +9,13 @@ from numpy.typing import NDArray
 
 from scan4mc.core.errors import InputError
 from scan4mc.core.files import StrPath, display_name, open_text
+from scan4mc.genome.bed import read_bed
 from scan4mc.genome.genome import Genome
 
 Interval = tuple[int, int, int]
 
 _NUMBER = r"[0-9][0-9,]{0,23}"
 _SAMTOOLS_REGION = re.compile(rf"(.+):({_NUMBER})(?:-({_NUMBER})?)?")
-_BED_POSITION = re.compile(r"[0-9]{1,18}")
 
 
 @dataclass(frozen=True)
@@ -86,34 +86,14 @@ def _parse_region(genome: Genome, text: str) -> Interval:
         raise InputError(str(error), source) from None
 
 
-def _read_bed(genome: Genome, path: StrPath) -> Iterator[Interval]:
-    rows = 0
+def _read_bed(genome: Genome, path: StrPath) -> list[Interval]:
+    source, intervals = display_name(path), []
     with open_text(path) as lines:
-        for number, line in enumerate(lines, 1):
-            fields = [field.strip('"') for field in line.split()]
-            if not fields or (fields[0] not in genome.record_of_name and _is_bed_preamble(fields, rows)):
-                continue
+        for row in read_bed(lines, source, genome.record_of_name):
             try:
-                yield _parse_bed_row(genome, fields)
+                intervals.append(_place(genome, row.chrom, row.start, row.end))
             except InputError as error:
-                raise InputError(str(error), display_name(path), number) from None
-            rows += 1
-    if not rows:
-        raise InputError("has no regions", display_name(path))
-
-
-def _is_bed_preamble(fields: list[str], rows_before: int) -> bool:
-    is_header = not rows_before and len(fields) > 2 and "start" in fields[1].lower()
-    return is_header or fields[0].startswith("#") or fields[0] in ("track", "browser")
-
-
-def _parse_bed_row(genome: Genome, fields: list[str]) -> Interval:
-    if len(fields) < 3 or not all(_BED_POSITION.fullmatch(field) for field in fields[1:3]):
-        raise InputError(
-            "a BED row is a name, a start and an end in plain digits, separated by tabs, in UTF-8; "
-            f"this one starts {' '.join(fields[:3])[:60]!r}"
-        )
-    start, end = int(fields[1]), int(fields[2])
-    if end < start:
-        raise InputError("the region ends before it starts")
-    return _place(genome, fields[0], start, end)
+                raise InputError(str(error), source, row.line) from None
+    if not intervals:
+        raise InputError("has no regions", source)
+    return intervals

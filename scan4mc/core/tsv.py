@@ -1,0 +1,97 @@
+"""Writing a table with a header to a file or a stream, one row a line, for awk and spreadsheets alike."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from typing import IO, TYPE_CHECKING
+
+import numpy as np
+
+from scan4mc.core.files import StrPath, open_output, write_errors
+from scan4mc.core.tables import FORMULA_START, SIGN_OR_NUMBER, spreadsheet_text
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+_CELL_BREAKS = r"[\t\r\n]+"
+
+
+class TableWriter:
+    """None and NaN are empty cells, booleans are 1 and 0, and text cannot run as a formula."""
+
+    def __init__(self, stream: IO[bytes], path: StrPath) -> None:
+        self._stream, self._path = stream, path
+
+    def write_rows(self, rows: Iterable[Iterable[object]]) -> None:
+        for row in rows:
+            line = "\t".join(map(_cell_text, row)) + "\n"
+            self._write(line.encode(errors="backslashreplace"))
+
+    def write_batch(self, batch: "pa.RecordBatch | pa.Table") -> None:
+        """Write many rows with no Python loop over them."""
+        import pyarrow as pa
+        import pyarrow.compute as pc
+
+        for part in batch.to_batches() if isinstance(batch, pa.Table) else [batch]:
+            if len(part):
+                rows = pc.binary_join_element_wise(*map(_column_text, part.columns), "\t")
+                text = pc.binary_join(pa.ListArray.from_arrays([0, len(rows)], rows), "\n")[0]
+                self._write(memoryview(text.as_buffer()))
+                self._write(b"\n")
+
+    def _write(self, data: bytes | memoryview) -> None:
+        with write_errors(self._path):
+            self._stream.write(data)
+
+
+@contextmanager
+def open_table(path: StrPath, columns: Sequence[str]) -> Iterator[TableWriter]:
+    """Start a table at `path`, or on stdout for "-". A name that ends in .gz is compressed."""
+    with ExitStack() as stack:
+        stream: IO[bytes] = stack.enter_context(open_output(path))
+        if os.fspath(path).lower().endswith(".gz"):
+            from xopen import xopen
+
+            stream = stack.enter_context(xopen(stream, "wb", threads=0, format="gz"))
+        table = TableWriter(stream, path)
+        table.write_rows([columns])
+        yield table
+        with write_errors(path):
+            stack.close()
+
+
+def write_table(path: StrPath, columns: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
+    with open_table(path, columns) as table:
+        table.write_rows(rows)
+
+
+def _cell_text(value: object) -> str:
+    if value is None or (isinstance(value, float | np.floating) and np.isnan(value)):
+        return ""
+    if isinstance(value, bool | np.bool_):
+        return str(int(value))
+    return spreadsheet_text(re.sub(_CELL_BREAKS, " ", str(value)))
+
+
+def _column_text(column: "pa.Array") -> "pa.Array":
+    """What `_cell_text` does, for a whole column."""
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    if pa.types.is_dictionary(column.type):
+        return _column_text(column.dictionary).take(column.indices).fill_null("")
+    if pa.types.is_boolean(column.type):
+        column = column.cast(pa.int8())
+    elif pa.types.is_floating(column.type):
+        column = pc.if_else(pc.is_nan(column), None, column)
+    if pa.types.is_integer(column.type) or pa.types.is_floating(column.type):
+        return column.cast(pa.string()).fill_null("")
+    # Patterns are slow, and most columns of text repeat a few values.
+    encoded = column.cast(pa.string()).dictionary_encode()
+    text = pc.replace_substring_regex(encoded.dictionary, _CELL_BREAKS, " ")
+    is_formula = pc.and_not(
+        pc.match_substring_regex(text, FORMULA_START), pc.match_substring_regex(text, SIGN_OR_NUMBER)
+    )
+    text = pc.if_else(is_formula, pc.binary_join_element_wise("'", text, ""), text)
+    return text.take(encoded.indices).fill_null("")
