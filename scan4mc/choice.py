@@ -1,18 +1,32 @@
-"""From a species, a method or a file to a model, and to the pipeline that scans with it."""
+"""From a user's options to a model: a species', a file's, known motifs, or those that genes predict."""
 
 import os
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, fields
 from functools import cache
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
 
 from scan4mc.core.errors import InputError
 from scan4mc.core.files import StrPath
+from scan4mc.core.modifications import wanted_modifications
+from scan4mc.core.motifs import Motif
+from scan4mc.core.names import split_names
 from scan4mc.core.species import POOLED, resolve_species
-from scan4mc.methods import resolve_method
-from scan4mc.models.info import DEFAULT_METHOD
+from scan4mc.core.values import as_flag, as_texts, require_path
+from scan4mc.genome.genome import Genome
+from scan4mc.genome.microbes import open_microbes
+from scan4mc.genome.open import GenomeSource, open_genome
+from scan4mc.genome.organisms import Organisms, group_records
+from scan4mc.models.genome_models import GenomeModels, models_by_bin
+from scan4mc.models.info import DEFAULT_METHOD, MODEL_SUFFIX
 from scan4mc.models.model import Model
+from scan4mc.models.motif_model import with_modifications
+from scan4mc.models.motifs import MotifEntry
 from scan4mc.models.shipped import shipped_path
-from scan4mc.scanning.options import ScanOptions
-from scan4mc.scanning.pipeline import ScanPlan
-from scan4mc.scanning.scanner import Progress
 
 ModelSource = Model | StrPath
 
@@ -21,7 +35,7 @@ _load_shipped = cache(Model.load)
 
 def load_model(name: StrPath, method: str | None = None) -> Model:
     """The model of a species, or the one in a file. Text with a slash or the suffix .model is a file."""
-    if isinstance(name, str) and os.sep not in name and not name.endswith(".model"):
+    if isinstance(name, str) and os.sep not in name and not name.endswith(MODEL_SUFFIX):
         return choose_model(species=name, method=method)
     return choose_model(method=method, model=name)
 
@@ -34,17 +48,29 @@ def choose_model(
     progress: bool = False,
 ) -> Model:
     """A model that does not ship is trained on first use, and cached."""
+    for name, value, kinds in (("model", model, (Model, str, os.PathLike)), ("method", method, str)):
+        if value is not None and not isinstance(value, kinds):
+            raise InputError(
+                f"{name} cannot be a {type(value).__name__}. A model is a scan4mc.Model or its file, and a "
+                "method is a name. To measure an estimator or a function, give it to `evaluate`, "
+                "`cross_validate` or `compare`."
+            )
     if model is not None:
         if method is not None:
             raise InputError("give a method or a model file, not both: the file says which method it is")
         return model if isinstance(model, Model) else Model.load(model)
     if species is None:
         raise InputError(
-            f"name a species (--species e_coli, or {POOLED} for an organism without a model of its own) "
+            f"name a species (--species e_coli, or {POOLED} for a eukaryote without a model of its own) "
             "or a model file (--model). `scan4mc models` lists the species."
         )
     species = resolve_species(species)
-    method = DEFAULT_METHOD if method is None else resolve_method(method).name
+    if method is None:
+        method = DEFAULT_METHOD
+    else:
+        from scan4mc.methods import resolve_method
+
+        method = resolve_method(method).name
     if shipped_path(method, species).exists():
         return _load_shipped(shipped_path(method, species))
     from scan4mc.training.first_use import cached_model
@@ -52,21 +78,142 @@ def choose_model(
     return cached_model(method, species, progress=progress)
 
 
-def build_pipeline(
-    species: str | None,
-    method: str | None,
-    model: ModelSource | None,
-    options: ScanOptions,
-    progress: Progress,
-) -> ScanPlan:
-    species = None if species is None else resolve_species(species)
-    chosen = choose_model(species, method, model, progress=progress is True)
-    if options.prefilter is None:
-        return ScanPlan(chosen, options)
-    screen_species = species or chosen.info.species
-    if screen_species is None:
-        raise InputError(
-            "the prefilter uses a species' shipped model, which knows nothing of this model's sites. "
-            "Leave it out, or name the species too."
+@dataclass(frozen=True)
+class ModelChoice:
+    """The command line's options that choose a model, under the same names."""
+
+    species: str | None = None
+    method: str | None = None
+    model: ModelSource | None = None
+    motif: str | Motif | Sequence[str | Motif] | None = None
+    motifs: StrPath | None = None
+    modification: str | None = None
+    bins: StrPath | None = None
+    per_record: bool = False
+    enzyme_model: StrPath | None = None
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "per_record", as_flag("per_record", self.per_record))
+        object.__setattr__(self, "motif", None if self.motif is None else self._given_motifs)
+        for name in ("motifs", "bins", "enzyme_model"):
+            if (path := getattr(self, name)) is not None:
+                require_path(name, path)
+        wanted_modifications(self.modification)
+        if self.species is not None:
+            object.__setattr__(self, "species", resolve_species(self.species))
+        if self._names_model and self._names_motifs:
+            raise InputError("give motifs, or a species or a model, but not both")
+        if self._names_model and self._is_grouped:
+            raise InputError(
+                "--bins and --per-record give each organism its own motifs, and a species or a model is the "
+                "same for every record. Leave out one or the other."
+            )
+        if self.enzyme_model is not None and not self.by_genes:
+            raise InputError("--enzyme-model is for a scan by genes: leave out the species, model and motifs")
+
+    @classmethod
+    def take_from(cls, keywords: dict[str, Any], **given: Any) -> Self:
+        """Remove this class's fields from `keywords`, which leaves the other options there."""
+        names = [field.name for field in fields(cls) if field.name in keywords]
+        return cls(**given, **{name: keywords.pop(name) for name in names})
+
+    @property
+    def by_genes(self) -> bool:
+        return not self._names_model and not self._names_motifs
+
+    @property
+    def input_files(self) -> list[object]:
+        return [self.model, self.motifs, self.bins, self.enzyme_model]
+
+    def fixed_model(self, progress: bool = False) -> Model:
+        """The one model that these options name without a genome."""
+        if self._names_motifs:
+            whole = Organisms([None], np.zeros(0, np.int64))
+            return self._listed_models(None, whole).models[0]
+        model = choose_model(self.species, self.method, self.model, progress=progress)
+        if self.modification is None:
+            return model
+        return with_modifications(model, wanted_modifications(self.modification))
+
+    @contextmanager
+    def open(
+        self,
+        source: GenomeSource,
+        *,
+        circular: bool = False,
+        threads: int | None = None,
+        progress: bool = False,
+    ) -> Iterator[tuple[Genome, GenomeModels]]:
+        """Open the genome, and give the model of each record. `circular` joins every record's ends."""
+        # A mistyped species is refused before a large genome is read.
+        fixed = self.fixed_model(progress) if self._names_model else None
+        with ExitStack() as stack:
+            if self.by_genes:
+                genome, organisms = stack.enter_context(open_microbes(source, self.bins, self.per_record))
+            else:
+                genome = stack.enter_context(open_genome(source))
+                organisms = group_records(genome, self.bins, self.per_record)
+            genome.circular |= circular
+            if fixed is not None:
+                yield genome, GenomeModels([fixed], organisms)
+            elif self.by_genes:
+                yield genome, self._predicted_models(genome, organisms, threads)
+            else:
+                yield genome, self._listed_models(genome, organisms)
+
+    def prefilter_model(self, model: Model) -> Model:
+        """The shipped model that screens sites for this one."""
+        species = self.species or model.info.species
+        if species is None:
+            raise InputError(
+                "the prefilter uses a species' shipped model, which knows nothing of this model's sites. "
+                "Leave it out, or name the species too."
+            )
+        return choose_model(species)
+
+    @property
+    def _names_model(self) -> bool:
+        return any(value is not None for value in (self.species, self.method, self.model))
+
+    @property
+    def _names_motifs(self) -> bool:
+        return self.motif is not None or self.motifs is not None
+
+    @property
+    def _is_grouped(self) -> bool:
+        return self.bins is not None or self.per_record
+
+    @property
+    def _given_motifs(self) -> tuple[Motif, ...]:
+        if self.motif is None:
+            return ()
+        given = (
+            self.motif
+            if isinstance(self.motif, Iterable) and not isinstance(self.motif, str)
+            else [self.motif]
         )
-    return ScanPlan(chosen, options, choose_model(screen_species))
+        texts = as_texts("motif", [str(each) if isinstance(each, Motif) else each for each in given])
+        return tuple(map(Motif.parse, split_names(texts)))
+
+    def _predicted_models(self, genome: Genome, organisms: Organisms, threads: int | None) -> GenomeModels:
+        from scan4mc.methylome.enzymes.predict import predict_enzymes
+        from scan4mc.methylome.predicted_motifs import predicted_models
+
+        enzymes = predict_enzymes(genome, organisms, classifier=self.enzyme_model, threads=threads)
+        wanted = wanted_modifications(self.modification)
+        return predicted_models(enzymes, organisms, wanted, Path(genome.source).name)
+
+    def _listed_models(self, genome: Genome | None, organisms: Organisms) -> GenomeModels:
+        given = [MotifEntry(motif) for motif in self._given_motifs]
+        if self.motifs is not None:
+            raise InputError("--motifs is not ready")
+        wanted = tuple(entry.motif.modification for entry in given)
+        return models_by_bin(dict.fromkeys(organisms.names, given), organisms, wanted, "--motif")
+
+
+def build_pipeline(species: Any, method: Any, model: Any, options: Any, progress: Any) -> Any:
+    from scan4mc.scanning.plan import WindowPlan
+
+    choice = ModelChoice(species, method, model)
+    chosen = choice.fixed_model(progress is True)
+    return WindowPlan(chosen, options, None if options.prefilter is None else choice.prefilter_model(chosen))

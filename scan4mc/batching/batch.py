@@ -22,7 +22,7 @@ from scan4mc.core.species import resolve_species
 from scan4mc.core.version import __version__
 from scan4mc.outputs import SUFFIXES, check_outputs
 from scan4mc.scanning.options import ScanOptions
-from scan4mc.scanning.pipeline import ScanPlan
+from scan4mc.scanning.plan import WindowPlan as ScanPlan
 
 if TYPE_CHECKING:
     from distributed import Client

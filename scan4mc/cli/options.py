@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from scan4mc.core.modifications import ALL_MODIFICATIONS, DEFAULT_MODIFICATION, MODIFICATIONS
 
 if TYPE_CHECKING:
+    from scan4mc.choice import ModelChoice
     from scan4mc.models.model import Model
 
 
@@ -25,12 +26,29 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
     choice.add_argument("--model", metavar="FILE", help="a model file, as `train` writes")
 
 
-def add_modification_option(parser: argparse.ArgumentParser) -> None:
+def add_motif_options(parser: argparse.ArgumentParser) -> None:
+    """With `add_model_options`, these fill ModelChoice."""
+    group = parser.add_argument_group(
+        "motifs", "With no species, model or motif, a bacterium's or archaeon's own genes give its motifs."
+    )
+    group.add_argument(
+        "--motif",
+        action="append",
+        metavar="MOTIF:POSITION[:MODIFICATION]",
+        help="a known motif, such as GGATCC:5 or GATC:2:6mA; may be repeated",
+    )
+    group.add_argument("--motifs", metavar="TABLE", help="a table of known motifs, as their maker wrote it")
+    add_modification_option(group)
+    add_organism_options(group)
+    group.add_argument("--enzyme-model", metavar="FILE", help="an enzyme classifier that you have refitted")
+
+
+def add_modification_option(parser: argparse._ActionsContainer) -> None:
     choices = "|".join([*MODIFICATIONS, ALL_MODIFICATIONS])
     parser.add_argument("--modification", metavar=choices, help=f"default: {DEFAULT_MODIFICATION}")
 
 
-def add_organism_options(parser: argparse.ArgumentParser) -> None:
+def add_organism_options(parser: argparse._ActionsContainer) -> None:
     """For a file that holds several organisms."""
     apart = parser.add_mutually_exclusive_group()
     apart.add_argument("--bins", metavar="TABLE", help="two columns, record and bin: each bin is an organism")
@@ -51,6 +69,13 @@ def chosen_model(args: argparse.Namespace) -> "Model":
     from scan4mc.choice import choose_model
 
     return choose_model(args.species, args.method, args.model, progress=not args.quiet)
+
+
+def model_choice(args: argparse.Namespace) -> "ModelChoice":
+    """What `add_model_options` and `add_motif_options` ask for."""
+    from scan4mc.choice import ModelChoice
+
+    return ModelChoice.take_from(vars(args).copy())
 
 
 def tell(args: argparse.Namespace, message: str) -> None:

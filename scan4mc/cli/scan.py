@@ -4,8 +4,18 @@ import argparse
 from dataclasses import fields
 from typing import Any
 
-from scan4mc.cli.options import add_model_options, add_quiet_option, compile_notice, positive_int, tell
+from scan4mc.cli.options import (
+    add_model_options,
+    add_motif_options,
+    add_quiet_option,
+    add_threads_option,
+    compile_notice,
+    model_choice,
+    positive_int,
+    tell,
+)
 from scan4mc.core.files import STDIO
+from scan4mc.models.info import MODEL_SUFFIX
 from scan4mc.outputs import SUFFIXES
 from scan4mc.scanning.options import ScanOptions
 
@@ -36,7 +46,7 @@ def add_scan_options(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="bigWig and bedGraph of calls per N bases",
     )
-    parser.add_argument("--threads", type=positive_int, metavar="N", help="default: every core granted")
+    add_threads_option(parser)
     parser.add_argument(
         "--chunk-size", type=positive_int, metavar="N", help="bases that a thread takes at a time"
     )
@@ -47,16 +57,26 @@ def scan_options(args: argparse.Namespace) -> dict[str, Any]:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("genome", metavar="GENOME", help="FASTA, compressed or not; - for stdin")
+    parser.add_argument(
+        "genome", metavar="GENOME", help="FASTA, GenBank or 2bit, compressed or not; - for stdin"
+    )
     add_model_options(parser)
+    add_motif_options(parser)
     parser.add_argument(
         "-o",
         "--output",
         action="append",
         metavar="FILE",
-        help=f"{' '.join(SUFFIXES)}; may be repeated (default: BED on stdout)",
+        help=f"{' '.join(SUFFIXES)}, or {MODEL_SUFFIX} for the motifs; "
+        "may be repeated (default: BED on stdout)",
+    )
+    parser.add_argument(
+        "--format",
+        metavar="NAME",
+        help="a suffix without its dot, for stdout, a pipe or a name with no suffix",
     )
     add_scan_options(parser)
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="score the chunks on this Dask cluster")
     parser.add_argument("--summary", metavar="FILE.json", help="also write the summary as JSON")
     add_quiet_option(parser)
 
@@ -68,11 +88,11 @@ def run(args: argparse.Namespace) -> None:
         summary = scan_to(
             args.genome,
             args.output or [STDIO],
-            args.species,
-            method=args.method,
-            model=args.model,
+            format=args.format,
+            scheduler=args.scheduler,
             summary=args.summary,
             progress=not args.quiet,
+            **vars(model_choice(args)),
             **scan_options(args),
         )
     tell(args, str(summary))

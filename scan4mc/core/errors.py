@@ -16,7 +16,11 @@ class InputError(Scan4mcError, ValueError):
     def __init__(self, message: str, source: object = None, line: int | None = None) -> None:
         place = f"{source}, line {line}" if line is not None else source
         super().__init__(message if source is None else f"{place}: {message}")
-        self.line = line
+        self.source, self.line = source, line
+
+
+class TooLargeError(InputError):
+    """A genome with more bases than its reader was told to accept."""
 
 
 class ModelError(Scan4mcError, ValueError):

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from tqdm import tqdm
 
+_LARGEST_KEPT_BLOCK = 31 << 20
+
 
 def usable_cores() -> int:
     """The cores granted to this process, which under a scheduler are fewer than the machine's."""
@@ -18,22 +20,39 @@ def usable_cores() -> int:
 def keep_freed_memory() -> None:
     """Spare a scan the page faults of getting each chunk's arrays from the system anew.
 
-    glibc's malloc keeps up to twice the largest block that was freed, for blocks under 32 MB.
+    glibc's malloc keeps up to twice the largest block that it has seen freed, for blocks under 32 MB. So
+    allocating one such block and freeing it is enough.
     """
-    bytes(31 << 20)
+    block = bytes(_LARGEST_KEPT_BLOCK)
+    del block
+
+
+class _LogLines:
+    """What tqdm draws, as whole lines. A log file cannot redraw one."""
+
+    def write(self, text: str) -> None:
+        if line := text.strip():
+            print(line, file=sys.stderr, flush=True)
+
+    def flush(self) -> None:
+        pass
 
 
 def progress_bar(total: int | None, description: str, *, show: bool, unit: str = "it") -> "tqdm":
-    """A bar on stderr. It redraws rarely where stderr is a log file."""
+    """A bar on stderr. Where that is a log file, it is a line every half minute."""
     from tqdm import tqdm
 
-    interval = 0.2 if sys.stderr.isatty() else 30
+    on_terminal = sys.stderr.isatty()
+    interval = 0.2 if on_terminal else 30
     return tqdm(
         total=total,
         desc=description,
         unit=unit,
         unit_scale=total is None or total > 9999,
         disable=not show,
+        file=sys.stderr if on_terminal else _LogLines(),
+        # tqdm moves the cursor to stack bars, unless each is told that it is the first.
+        position=None if on_terminal else 0,
         mininterval=interval,
         maxinterval=max(10, interval),
     )

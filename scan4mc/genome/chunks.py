@@ -1,4 +1,10 @@
-"""A genome in chunks of about equal size: long records are cut, and short ones are pooled."""
+"""A genome in chunks of about equal size: long records are cut, and short ones are pooled.
+
+A chunk holds its pieces end to end, each with its own flanks, so it can be scored with nothing else at hand,
+on any thread or machine. With flanks of 2, the pieces CGT and GG of the records AACGTTT and GG are:
+
+    AA CGT TT NN GG NN
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,50 +13,58 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from scan4mc.core.alphabet import FLANK, C, Codes, G, encode
-from scan4mc.core.jit import kernel
+from scan4mc.core.alphabet import FLANK, UNKNOWN, A, C, Codes, G, T
+from scan4mc.core.jit import inline, kernel
 from scan4mc.genome.genome import Genome
 from scan4mc.genome.regions import Regions
-from scan4mc.genome.sites import Positions, append_sites
+from scan4mc.genome.sites import Positions, append_sites, site_bits
+
+_LETTER_A, _LETTER_C, _LETTER_G, _LETTER_T = b"acgt"
+_LOWER_CASE_BIT = 0x20
 
 
 @dataclass(frozen=True)
 class Chunk:
-    """Pieces of records, end to end, each with its own 20 bases on either side."""
+    """Every array has one element for each piece."""
 
-    letters: str
+    letters: bytes
+    flank: int
     record: NDArray[np.int64]
     start: NDArray[np.int64]
     length: NDArray[np.int64]
+    missing_before: NDArray[np.int64]
+    """How many of its first bases are too near the record's start to have a window."""
+    missing_after: NDArray[np.int64]
+    """The same for its last bases and the record's end."""
 
     @cached_property
     def offset(self) -> NDArray[np.int64]:
         """Where each piece starts in `codes`."""
-        return np.cumsum(self.length + 2 * FLANK) - self.length - FLANK
+        return np.cumsum(self.length + 2 * self.flank) - self.length - self.flank
 
     @cached_property
     def codes(self) -> Codes:
-        return encode(self.letters)
+        return _encode(np.frombuffer(self.letters, np.uint8))
 
-    def find_sites(self, plus: bool = True, minus: bool = True) -> Positions:
-        """Ascending indices into `codes`."""
-        return _sites_of_pieces(self.codes, self.offset, self.length, plus, minus)
+    def find_sites(self, plus: bool = True, minus: bool = True, base: int = C) -> Positions:
+        """The ascending indices into `codes` at which these strands have this base, with a whole window."""
+        return _sites_of_pieces(self.codes, self.offset, self.length, site_bits(base, plus, minus))
 
     def locate(self, sites: Positions) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
         """The record and the position in it of each of these ascending sites."""
-        counts = np.diff(np.searchsorted(sites, self.offset), append=len(sites))
-        positions = np.repeat(self.start - self.offset, counts)
-        return np.repeat(self.record.astype(np.int32), counts), np.add(positions, sites, out=positions)
+        return _locate(sites, self.offset, self.length, self.record, self.start)
 
-    def count_cytosines(self, record_lengths: NDArray[np.int64], plus: bool, minus: bool) -> tuple[int, int]:
-        """On the chosen strands: all of them, and those within 20 bases of a record's end."""
-        bases_after = record_lengths[self.record] - self.start - self.length
-        return _count_cytosines(self.codes, self.offset, self.length, self.start, bases_after, plus, minus)
+    def count_base(self, plus: bool, minus: bool, base: int) -> tuple[int, int]:
+        """How often these strands have this base: in all, and within 20 bases of a record's end."""
+        wanted = (base if plus else T - base, T - base if minus else base)
+        ends = self.missing_before, self.missing_after
+        return _count_in_pieces(self.codes, self.offset, self.length, *ends, *wanted)
 
 
 def read_chunks(
-    genome: Genome, regions: Regions, chunk_bases: int, circular: bool = False
+    genome: Genome, regions: Regions, chunk_bases: int, circular: bool = False, flank: int = FLANK
 ) -> Iterator[Chunk]:
+    """`circular` joins the ends of every record. A record that its file calls circular is always joined."""
     pieces: list[tuple[int, int, int]] = []
     room = chunk_bases
     for index in range(len(regions.record)):
@@ -59,55 +73,86 @@ def read_chunks(
             length = min(end - start, room)
             pieces.append((record, start, length))
             start += length
-            room -= length + 2 * FLANK
+            room -= length + 2 * flank
             if room <= 0:
-                yield _read_chunk(genome, pieces, circular)
+                yield _read_chunk(genome, pieces, circular, flank)
                 pieces, room = [], chunk_bases
     if pieces:
-        yield _read_chunk(genome, pieces, circular)
+        yield _read_chunk(genome, pieces, circular, flank)
 
 
-def _read_chunk(genome: Genome, pieces: list[tuple[int, int, int]], circular: bool) -> Chunk:
-    letters = [genome.letters(record, at - FLANK, at + n + FLANK, circular) for record, at, n in pieces]
-    return Chunk("".join(letters), *np.array(pieces, np.int64).T.copy())
+def _read_chunk(genome: Genome, pieces: list[tuple[int, int, int]], circular: bool, flank: int) -> Chunk:
+    record, start, length = np.array(pieces, np.int64).T.copy()
+    joined = genome.circular[record] | circular
+    letters = genome.read_stretches(
+        (number, first - flank, first + bases + flank, is_joined)
+        for (number, first, bases), is_joined in zip(pieces, joined.tolist(), strict=True)
+    )
+    near_end = np.where(joined, 0, FLANK)
+    bases_after = genome.lengths[record] - start - length
+    missing = np.maximum(near_end - start, 0), np.maximum(near_end - bases_after, 0)
+    return Chunk(letters, flank, record, start, length, *missing)
 
 
 @kernel
-def _sites_of_pieces(
-    codes: Codes, offsets: Positions, lengths: Positions, plus: bool, minus: bool
-) -> Positions:
+def _encode(letters: NDArray[np.uint8]) -> Codes:
+    """The same as `alphabet.encode`, without the GIL. Comparisons vectorise, where a table would not."""
+    codes = np.empty(len(letters), np.uint8)
+    for index in range(len(letters)):
+        letter = np.uint8(letters[index] | _LOWER_CASE_BIT)
+        code = np.uint8(A) if letter == _LETTER_A else np.uint8(UNKNOWN)
+        code = np.uint8(C) if letter == _LETTER_C else code
+        code = np.uint8(G) if letter == _LETTER_G else code
+        codes[index] = np.uint8(T) if letter == _LETTER_T else code
+    return codes
+
+
+@kernel
+def _sites_of_pieces(codes: Codes, offsets: Positions, lengths: Positions, wanted: int) -> Positions:
     sites = np.empty(len(codes), np.int64)
-    count = 0
+    count = np.int64(0).item()
     for piece in range(len(offsets)):
-        count = append_sites(
-            codes, offsets[piece], offsets[piece] + lengths[piece], plus, minus, sites, count
-        )
+        count = append_sites(codes, offsets[piece], offsets[piece] + lengths[piece], wanted, sites, count)
     return sites[:count]
 
 
 @kernel
-def _count(codes: Codes, plus: bool, minus: bool) -> int:
-    count = np.uint32(0)
+def _locate(
+    sites: Positions, offsets: Positions, lengths: Positions, records: Positions, starts: Positions
+) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
+    site_records, positions = np.empty(len(sites), np.int32), np.empty(len(sites), np.int64)
+    piece = 0
+    for row in range(len(sites)):
+        while sites[row] >= offsets[piece] + lengths[piece]:
+            piece += 1
+        site_records[row], positions[row] = records[piece], sites[row] - offsets[piece] + starts[piece]
+    return site_records, positions
+
+
+@inline
+def _count(codes: Codes, one: int, other: int) -> int:
+    # Narrow types let more bases go in one vector.
+    count, first, second = np.uint32(0), np.uint8(one), np.uint8(other)
     for index in range(len(codes)):
-        count = np.uint32(count + ((plus & (codes[index] == C)) | (minus & (codes[index] == G))))
+        count = np.uint32(count + ((codes[index] == first) | (codes[index] == second)))
     return int(count)
 
 
 @kernel
-def _count_cytosines(
+def _count_in_pieces(
     codes: Codes,
     offsets: Positions,
     lengths: Positions,
-    before: Positions,
-    after: Positions,
-    plus: bool,
-    minus: bool,
+    missing_before: Positions,
+    missing_after: Positions,
+    one: int,
+    other: int,
 ) -> tuple[int, int]:
     total = near_end = 0
     for piece in range(len(offsets)):
         body = codes[offsets[piece] : offsets[piece] + lengths[piece]]
-        head = min(max(FLANK - before[piece], 0), len(body))
-        tail = max(len(body) - max(FLANK - after[piece], 0), head)
-        total += _count(body, plus, minus)
-        near_end += _count(body[:head], plus, minus) + _count(body[tail:], plus, minus)
+        head = min(missing_before[piece], len(body))
+        tail = max(len(body) - missing_after[piece], head)
+        total += _count(body, one, other)
+        near_end += _count(body[:head], one, other) + _count(body[tail:], one, other)
     return total, near_end

@@ -4,7 +4,7 @@ import os
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +14,7 @@ from scan4mc.core.errors import InputError
 from scan4mc.core.files import STDIO, StrPath, display_name, open_binary, write_errors
 from scan4mc.genome.fasta_index import FastaIndex, index_fasta
 from scan4mc.genome.genome import Genome
+from scan4mc.genome.stamp import FileStamp
 
 BLOCK_BYTES = 1 << 18
 
@@ -37,9 +38,14 @@ class _Entries:
 class FastaGenome(Genome):
     """A plain file with even lines is read in place. Any other is read from a temporary copy."""
 
-    def __init__(self, path: StrPath) -> None:
-        source = display_name(path)
-        index = index_fasta(_blocks(path), source) if _is_plain_file(path) else None
+    def __init__(
+        self, path: StrPath, stream: BinaryIO, stamp: FileStamp, max_bases: int | None = None
+    ) -> None:
+        """`stream` has the file's decompressed bytes, and `stamp` was taken before it was opened."""
+        source, index = display_name(path), None
+        if _is_plain_file(path):
+            with Path(path).open("rb") as stored:
+                index = index_fasta(_blocks(stored, stamp), source, max_bases)
         if index is not None and index.regular:
             self._reader = _open_reader(path, index)
         else:
@@ -48,13 +54,14 @@ class FastaGenome(Genome):
                 write_errors(f"a temporary copy of {source} in {tempfile.gettempdir()} (set by TMPDIR)"),
                 tempfile.NamedTemporaryFile(prefix="scan4mc-") as copy,
             ):
-                index = index_fasta(_blocks(path), source, copy.file)
+                index = index_fasta(_blocks(stream, stamp), source, max_bases, copy.file)
                 copy.flush()
                 self._reader = _open_reader(copy.name, index)
-        super().__init__(source, index.names, np.ascontiguousarray(index.records["length"]))
+        super().__init__(source, index.names, np.ascontiguousarray(index.records["length"]), stamp)
 
-    def _read(self, record: int, start: int, end: int) -> str:
-        letters = self._reader.from_file(record, start + 1, end)
+    def _read(self, record: int, start: int, end: int) -> bytes:
+        letters = self._reader.from_file(record, start + 1, end).encode()
+        # Kernels trust this length, and a network file system can report a change late.
         if len(letters) != end - start:
             raise InputError("changed while it was being read", self.source)
         return letters
@@ -63,10 +70,13 @@ class FastaGenome(Genome):
         self._reader.close()
 
 
-def _blocks(path: StrPath) -> Iterator[bytes]:
-    with open_binary(path) as stream:
-        while block := stream.read(BLOCK_BYTES):
-            yield block
+def _blocks(stream: BinaryIO, stamp: FileStamp) -> Iterator[bytes]:
+    while True:
+        block = stream.read(BLOCK_BYTES)
+        stamp.check()
+        if not block:
+            return
+        yield block
 
 
 def _is_plain_file(path: StrPath) -> bool:

@@ -7,10 +7,16 @@ from typing import IO, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from scan4mc.core.errors import InputError
-from scan4mc.genome.fasta_kernel import MAX_HEADER_BYTES, RECORD, STATE, Problem, read_block
+from scan4mc.core.errors import InputError, TooLargeError
+from scan4mc.genome.fasta_kernel import MAX_HEADER_BYTES, NUCLEOTIDES, RECORD, STATE, Problem, read_block
 
 MAX_RECORDS = 5_000_000
+
+# The start of a file says what it is, if it is not FASTA.
+_HEAD_BYTES = 512
+_TAR_MARK = slice(257, 262)
+# A first word this long is a sequence without its header, rather than a name without its ">".
+_SEQUENCE_WORD = 20
 
 _OTHER_FORMATS = {
     (
@@ -20,14 +26,16 @@ _OTHER_FORMATS = {
         b"CRAM",
     ): "this is a SAM, BAM or CRAM file, not FASTA. Give the reference genome",
     (b"@",): "this is FASTQ, not FASTA. Give an assembly, or convert it with `seqtk seq -a`",
-    (b"LOCUS",): "this is a GenBank record, not FASTA. Download or export it as FASTA",
     (b"ID   ",): "this is an EMBL record, not FASTA. Download or export it as FASTA",
     (b"<",): "this is an HTML or XML page, not FASTA. The download probably failed",
     (b"##gff",): "this is a GFF file, not FASTA",
     (b"\xff\xfe", b"\xfe\xff"): "this is UTF-16 text. Save it as plain text (UTF-8)",
     (b"PK\3\4",): "this is a zip archive or an Office file. Unpack it, or save it as plain text",
+    (b"7z\xbc\xaf", b"Rar!"): "this is an archive. Unpack it, and give the FASTA file inside",
+    (b"%PDF",): "this is a PDF, not FASTA. Give the sequence as plain text",
+    (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\0", b"MM\0*", b"RIFF"): "this is an image, not FASTA",
+    (b"\xd0\xcf\x11\xe0",): "this is an Office file. Save it as plain text",
     (b"{\\rtf",): "this is rich text (RTF). Save it as plain text",
-    (b"\x43\x27\x41\x1a",): "this is a 2bit file. Convert it with twoBitToFa",
 }
 
 
@@ -39,7 +47,7 @@ class FastaIndex:
     """Whether `records` locates every base by arithmetic, as pyfaidx needs."""
 
 
-def describe_stray(character: str) -> str:
+def describe_character(character: str) -> str:
     """What a character that is no nucleotide says about a sequence."""
     if character == ">":
         return (
@@ -54,24 +62,28 @@ def describe_stray(character: str) -> str:
     return f"the character {character!a} is not a nucleotide"
 
 
-def index_fasta(blocks: Iterable[bytes], source: str, copy: IO[bytes] | None = None) -> FastaIndex:
+def index_fasta(
+    blocks: Iterable[bytes], source: str, max_bases: int | None = None, copy: IO[bytes] | None = None
+) -> FastaIndex:
     """With `copy`, the bases alone are written there, and the index describes that copy."""
     states = np.zeros(1, STATE)
     state = states[0]
     records, names = np.zeros(0, RECORD), np.zeros(0, np.uint8)
     head = b""
     for block in blocks:
-        head = head or block[:100]
+        head = head or block[:_HEAD_BYTES]
         records = _with_room(records, state["records"], len(block))
         names = _with_room(names, state["name_bytes"], len(block))
         bases = np.empty(len(block) if copy else 0, np.uint8)
         problem = read_block(np.frombuffer(block, np.uint8), states, records, names, bases)
         if problem:
             raise InputError(
-                _describe(problem, chr(state["stray_byte"]), head), source, int(state["lines"]) + 1
+                _describe(problem, chr(state["bad_byte"]), head), source, int(state["lines"]) + 1
             )
         if state["records"] > MAX_RECORDS:
             raise InputError(f"has more than the limit of {MAX_RECORDS:,} records. Split the file.", source)
+        if max_bases is not None and records["length"][: state["records"]].sum() > max_bases:
+            raise TooLargeError(f"has more than {max_bases:,} bases", source)
         if copy:
             copy.write(bases[: state["bases"]].data)
 
@@ -97,9 +109,9 @@ def _with_room(array: NDArray[Any], used: int, more: int) -> NDArray[Any]:
     return grown
 
 
-def _describe(problem: Problem, stray: str, head: bytes) -> str:
-    if problem == Problem.STRAY_BYTE:
-        return describe_stray(stray)
+def _describe(problem: Problem, character: str, head: bytes) -> str:
+    if problem == Problem.BAD_BYTE:
+        return describe_character(character)
     if problem == Problem.DIGIT_AMONG_BASES:
         return "a digit stands among the bases"
     if problem == Problem.LONG_HEADER:
@@ -107,6 +119,14 @@ def _describe(problem: Problem, stray: str, head: bytes) -> str:
     for starts, description in _OTHER_FORMATS.items():
         if head.lstrip().startswith(starts):
             return description
+    if head[_TAR_MARK] == b"ustar":
+        return "this is a tar archive. Unpack it, and give the FASTA file inside"
+    if b"\0" in head:
+        return "this is a binary file, not FASTA"
+    first_word = next(iter(head.decode("latin-1").split()), "")
+    others = first_word.strip(NUCLEOTIDES + NUCLEOTIDES.lower())
+    if len(first_word) >= _SEQUENCE_WORD and first_word.removesuffix("*").isalpha() and others:
+        return describe_character(others[0])
     return "no header: a FASTA file starts with a line such as '>chr1'"
 
 

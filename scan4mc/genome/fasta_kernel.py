@@ -33,7 +33,7 @@ _LINE_START, _SEQUENCE, _BEFORE_NAME, _NAME, _DESCRIPTION, _COMMENT = range(6)
 class Problem(IntEnum):
     NONE = 0
     NO_HEADER = 1
-    STRAY_BYTE = 2
+    BAD_BYTE = 2
     DIGIT_AMONG_BASES = 3
     LONG_HEADER = 4
 
@@ -45,8 +45,7 @@ def _integers(names: str) -> np.dtype[Any]:
 # A record is regular if its runs of bases are `width` long, bar the last, with `gap` line-end bytes between.
 RECORD = _integers("line name_end offset length width gap")
 STATE = _integers(
-    "offset lines mode previous records name_bytes header_bytes "
-    "run gap gap_has_text irregular bases stray_byte"
+    "offset lines mode previous records name_bytes header_bytes run gap gap_has_text irregular bases bad_byte"
 )
 
 
@@ -136,8 +135,8 @@ def read_block(
             elif state.records == 0:
                 return Problem.NO_HEADER
             elif kind != _DIGIT:
-                state.stray_byte = byte
-                return Problem.STRAY_BYTE
+                state.bad_byte = byte
+                return Problem.BAD_BYTE
             elif state.previous == _BASE:
                 return Problem.DIGIT_AMONG_BASES
             else:

@@ -8,7 +8,7 @@ import numpy as np
 
 from scan4mc.core.errors import InputError
 from scan4mc.core.files import write_errors
-from scan4mc.genome.fasta_index import describe_stray
+from scan4mc.genome.fasta_index import describe_character
 from scan4mc.genome.fasta_kernel import NUCLEOTIDES
 from scan4mc.genome.genbank_records import GenBankRecord, read_genbank
 from scan4mc.genome.genome import Genome
@@ -40,8 +40,8 @@ class GenBankGenome(Genome):
         self.circular = np.array(circular)
         self._offsets = np.cumsum(self.lengths) - self.lengths
 
-    def _read(self, record: int, start: int, end: int) -> str:
-        return os.pread(self._copy.fileno(), end - start, self._offsets.item(record) + start).decode()
+    def _read(self, record: int, start: int, end: int) -> bytes:
+        return os.pread(self._copy.fileno(), end - start, self._offsets.item(record) + start)
 
     def close(self) -> None:
         self._copy.close()
@@ -58,5 +58,7 @@ def _checked_bases(record: GenBankRecord, source: str) -> bytes:
     bases = record.sequence.encode("ascii", "replace")
     if strays := bases.translate(None, (NUCLEOTIDES + NUCLEOTIDES.lower()).encode()):
         place = bases.index(strays[0])
-        raise InputError(describe_stray(record.sequence[place]), f"{source}, {record.name}, base {place + 1}")
+        raise InputError(
+            describe_character(record.sequence[place]), f"{source}, {record.name}, base {place + 1}"
+        )
     return bases

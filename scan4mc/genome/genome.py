@@ -1,8 +1,9 @@
 """A validated genome, read a stretch at a time."""
 
+import itertools
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 
 import numpy as np
@@ -10,16 +11,21 @@ from numpy.typing import NDArray
 
 from scan4mc.core.alphabet import Codes, encode
 from scan4mc.core.errors import InputError, suggest
-from scan4mc.genome.fasta_index import describe_stray
+from scan4mc.genome.fasta_index import describe_character
 from scan4mc.genome.fasta_kernel import NUCLEOTIDES
+from scan4mc.genome.stamp import FileStamp
 
-_STRAY = re.compile(f"[^{NUCLEOTIDES}{NUCLEOTIDES.lower()}]")
+_NOT_A_NUCLEOTIDE = re.compile(f"[^{NUCLEOTIDES}{NUCLEOTIDES.lower()}]")
 
 
 class Genome(ABC):
     """Records are numbered in file order. Positions are 0-based, and ends are exclusive."""
 
-    def __init__(self, source: str, names: list[str], lengths: NDArray[np.int64]) -> None:
+    def __init__(
+        self, source: str, names: list[str], lengths: NDArray[np.int64], stamp: FileStamp | None = None
+    ) -> None:
+        """`stamp` is that of a file which is still being read, and so must not change."""
+        self._stamp = stamp
         self.source = source
         self.names = names
         self.lengths = lengths
@@ -27,8 +33,8 @@ class Genome(ABC):
         """The records that their file declares to be circular."""
 
     @abstractmethod
-    def _read(self, record: int, start: int, end: int) -> str:
-        """A stretch that is inside the record and not empty."""
+    def _read(self, record: int, start: int, end: int) -> bytes:
+        """The ASCII letters of a stretch that is inside the record and not empty."""
 
     @cached_property
     def record_of_name(self) -> dict[str, int]:
@@ -39,16 +45,35 @@ class Genome(ABC):
             raise InputError(f"{self.source} has no record named {name!r}. {suggest(name, self.names)}")
         return self.record_of_name[name]
 
-    def letters(self, record: int, start: int, end: int, circular: bool = False) -> str:
-        """Past the record's ends stands N or, if it is circular, its other end."""
+    def check_unchanged(self) -> None:
+        if self._stamp is not None:
+            self._stamp.check()
+
+    def read_stretches(self, stretches: Iterable[tuple[int, int, int, bool]]) -> bytes:
+        """The letters of each (record, start, end, circular), end to end.
+
+        Past a record's ends stands N or, if it is circular, its other end.
+        """
+        try:
+            return b"".join(itertools.starmap(self._padded, stretches))
+        finally:
+            # A read of a changed file can fail in any way, and the change is the cause to report.
+            self.check_unchanged()
+
+    def _padded(self, record: int, start: int, end: int, circular: bool) -> bytes:
         length = self.lengths.item(record)
         if circular and length:
             turns = range(start // length * length, end, length)
-            return "".join(self.letters(record, max(start - at, 0), min(end - at, length)) for at in turns)
+            return b"".join(
+                self._padded(record, max(start - at, 0), min(end - at, length), False) for at in turns
+            )
         first, last = max(start, 0), min(end, length)
         if first >= last:
-            return "N" * (end - start)
-        return "N" * (first - start) + self._read(record, first, last) + "N" * (end - last)
+            return b"N" * (end - start)
+        return b"".join((b"N" * (first - start), self._read(record, first, last), b"N" * (end - last)))
+
+    def letters(self, record: int, start: int, end: int, circular: bool = False) -> str:
+        return self.read_stretches([(record, start, end, circular)]).decode()
 
     def codes(self, record: int, start: int, end: int) -> Codes:
         return encode(self.letters(record, int(start), int(end)))
@@ -62,18 +87,18 @@ class MemoryGenome(Genome):
         lengths = np.array([len(sequence) for sequence in self._sequences], np.int64)
         super().__init__("the genome", list(sequences), lengths)
 
-    def _read(self, record: int, start: int, end: int) -> str:
+    def _read(self, record: int, start: int, end: int) -> bytes:
         return self._sequences[record][start:end]
 
 
-def _checked_sequence(name: object, sequence: object) -> str:
+def _checked_sequence(name: object, sequence: object) -> bytes:
     if not isinstance(name, str) or name.split() != [name] or not name.isprintable():
         raise InputError(f"{name!r} cannot name a record: a name is printable text without spaces")
     text = sequence.decode("latin-1") if isinstance(sequence, bytes | bytearray) else str(sequence)
     letters = "".join(text.split())
-    if stray := _STRAY.search(letters):
+    if found := _NOT_A_NUCLEOTIDE.search(letters):
         problem = (
-            "holds a FASTA header. Give the bases alone" if stray[0] == ">" else describe_stray(stray[0])
+            "holds a FASTA header. Give the bases alone" if found[0] == ">" else describe_character(found[0])
         )
-        raise InputError(problem, f"record {name!r}, base {stray.start() + 1}")
-    return letters
+        raise InputError(problem, f"record {name!r}, base {found.start() + 1}")
+    return letters.encode()

@@ -1,7 +1,6 @@
 """A UCSC 2bit file as a genome, read a stretch at a time through Biopython."""
 
 import io
-import os
 import shutil
 import tempfile
 import threading
@@ -14,6 +13,7 @@ import numpy as np
 from scan4mc.core.errors import InputError
 from scan4mc.core.files import STDIO, StrPath, display_name, read_errors, write_errors
 from scan4mc.genome.genome import Genome
+from scan4mc.genome.stamp import FileStamp
 
 _BYTE_ORDER_OF_SIGNATURE = {b"\x43\x27\x41\x1a": "<", b"\x1a\x41\x27\x43": ">"}
 _HEADER_BYTES = 16
@@ -26,11 +26,10 @@ def is_twobit(head: bytes) -> bool:
 class TwoBitGenome(Genome):
     """A plain file is read in place. A compressed file or a pipe is read from a copy of `stream`."""
 
-    def __init__(self, path: StrPath, stream: BinaryIO) -> None:
+    def __init__(self, path: StrPath, stream: BinaryIO, stamp: FileStamp) -> None:
         source = display_name(path)
         with ExitStack() as stack:
             self._file = _open_seekable(path, stream, stack)
-            self._stamp = self._current_stamp()
             try:
                 sequences = _read_index(self._file)
             except ValueError as error:
@@ -38,19 +37,11 @@ class TwoBitGenome(Genome):
             self.close = stack.pop_all().close
         self._sequences = list(sequences.values())
         self._position_lock = threading.Lock()
-        super().__init__(source, list(sequences), np.array(list(map(len, self._sequences)), np.int64))
+        super().__init__(source, list(sequences), np.array(list(map(len, self._sequences)), np.int64), stamp)
 
-    def _current_stamp(self) -> tuple[int, int]:
-        status = os.fstat(self._file.fileno())
-        return status.st_size, status.st_mtime_ns
-
-    def _read(self, record: int, start: int, end: int) -> str:
-        try:
-            with self._position_lock:
-                return bytes(self._sequences[record][start:end]).decode()
-        finally:
-            if self._current_stamp() != self._stamp:
-                raise InputError("changed while it was being read", self.source)
+    def _read(self, record: int, start: int, end: int) -> bytes:
+        with self._position_lock:
+            return bytes(self._sequences[record][start:end])
 
 
 def _open_seekable(path: StrPath, stream: BinaryIO, stack: ExitStack) -> IO[bytes]:

@@ -8,6 +8,7 @@ from scan4mc.models.scorer import Scorer
 
 SCORERS = {
     "lookup": "scan4mc.models.lookup:LookupNetwork",
+    "motifs": "scan4mc.models.motifs:MotifScorer",
     "pipeline": "scan4mc.models.pipeline:Pipeline",
 }
 

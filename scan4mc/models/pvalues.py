@@ -1,4 +1,9 @@
-"""From a score to the share of background cytosines that score at least as high."""
+"""From a score to the share of background cytosines that score at least as high.
+
+A model stores the distinct scores of its background with the share at or above each. For the background
+0.1, 0.1, 0.4, 0.9 that is scores (0.1, 0.4, 0.9) and shares (1, 0.5, 0.25). A site that scores 0.3 takes the
+share of the next step up, 0.5. Every site is looked up, so a guide table narrows the search to a few steps.
+"""
 
 from typing import Self
 

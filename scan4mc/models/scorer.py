@@ -13,7 +13,7 @@ _WINDOWS_PER_BATCH = 4096
 
 
 class Scorer(ABC):
-    """Windows in, probabilities out. It is immutable, so threads share it.
+    """It turns windows into probabilities. It is immutable, so threads share it.
 
     A constructor checks every array that a kernel will index, and raises ModelError.
     """
@@ -33,6 +33,10 @@ class Scorer(ABC):
             batch = slice(start, start + _WINDOWS_PER_BATCH)
             scores[batch] = self.score(windows_at(codes, sites[batch]))
         return scores
+
+    def possible_scores(self) -> Scores | None:
+        """Every score that it can give, if those are few enough to list."""
+        return None
 
     @abstractmethod
     def to_tree(self) -> Tree: ...

@@ -1,12 +1,25 @@
 """What a scan can be asked to do."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, Self
 
-from scan4mc.core.errors import InputError
+import numpy as np
+
+from scan4mc.core.errors import InputError, suggest
 from scan4mc.core.files import StrPath
+from scan4mc.core.values import as_flag, as_share, as_texts, as_whole_number, require_path
+
+if TYPE_CHECKING:
+    from scan4mc.models.model import Model
+
+_CONVERTERS = {
+    **dict.fromkeys(("max_pvalue", "min_score", "prefilter"), as_share),
+    **dict.fromkeys(("bin_size", "threads", "chunk_size"), as_whole_number),
+    **dict.fromkeys(("all_sites", "circular"), as_flag),
+    "region": as_texts,
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,27 +39,41 @@ class ScanOptions:
     chunk_size: int | None = None
 
     def __post_init__(self) -> None:
-        if (self.max_pvalue is not None) + (self.min_score is not None) + self.all_sites > 1:
+        for name, convert in _CONVERTERS.items():
+            if (value := getattr(self, name)) is not None:
+                object.__setattr__(self, name, convert(name.replace("_", "-"), value))
+        if (self.max_pvalue is not None) + (self.min_score is not None) + bool(self.all_sites) > 1:
             raise InputError("choose one of a maximum p-value, a minimum score and all sites")
-        for name in ("max_pvalue", "min_score", "prefilter"):
-            if (value := getattr(self, name)) is not None and not 0 <= value <= 1:
-                raise InputError(f"{name.replace('_', '-')} must be between 0 and 1, not {value}")
-        for name in ("bin_size", "threads", "chunk_size"):
-            if (value := getattr(self, name)) is not None and (value < 1 or value != int(value)):
-                raise InputError(f"{name} must be a whole number of 1 or more, not {value}")
+        if self.regions is not None:
+            require_path("regions", self.regions)
         if self.strand not in (None, "+", "-"):
             raise InputError(f"strand must be + or -, not {self.strand!r}")
 
+    @classmethod
+    def from_keywords(cls, keywords: Mapping[str, Any]) -> Self:
+        known = [field.name for field in fields(cls)]
+        for name in keywords.keys() - known:
+            raise InputError(f"unknown option {name!r}. {suggest(name, known)}")
+        return cls(**keywords)
+
+    @property
+    def strands(self) -> tuple[bool, bool]:
+        """Whether the plus strand is scanned, and whether the minus strand is."""
+        return self.strand != "-", self.strand != "+"
+
+    def lowest_score(self, model: "Model") -> np.float32:
+        """The lowest score that `max_pvalue` or `min_score` selects, or else the lowest that is a call."""
+        if self.max_pvalue is not None:
+            return model.min_score_for(self.max_pvalue)
+        return model.call_score if self.min_score is None else np.float32(self.min_score)
+
     def describe(self) -> dict[str, Any]:
-        """As JSON, less the threads and the chunk size, which never change a result."""
+        """The options as JSON, less the threads and the chunk size, which never change a result."""
         described = {
             name: value for name, value in vars(self).items() if name not in ("threads", "chunk_size")
         }
         if self.regions is not None:
             described["regions"] = Path(self.regions).name
         if self.region is not None:
-            described["region"] = [self.region] if isinstance(self.region, str) else list(self.region)
-        for name in ("max_pvalue", "min_score", "prefilter"):
-            if described[name] is not None:
-                described[name] = float(described[name])
+            described["region"] = list(self.region)
         return described

@@ -10,7 +10,7 @@ import threading
 import pytest
 
 import scan4mc
-from scan4mc.scanning.pipeline import ScanPlan
+from scan4mc.scanning.plan import WindowPlan
 from tests.reference import RECORDS, fasta_text, random_dna
 
 COMMAND = [sys.executable, "-m", "scan4mc"]
@@ -85,14 +85,14 @@ def test_a_full_disk(arguments, folder, outputs):
 
 @pytest.mark.parametrize("threads", [1, 3])
 def test_a_failing_chunk(folder, monkeypatch, threads):
-    process = ScanPlan.process
+    score = WindowPlan.score
 
-    def fail_late(self, chunk, **options):
+    def fail_late(self, chunk):
         if chunk.start[0] > 2000:
             raise MemoryError
-        return process(self, chunk, **options)
+        return score(self, chunk)
 
-    monkeypatch.setattr(ScanPlan, "process", fail_late)
+    monkeypatch.setattr(WindowPlan, "score", fail_late)
     with pytest.raises(MemoryError):
         scan4mc.scan_to(
             RECORDS, [folder / name for name in EARLIER], "e_coli", threads=threads, chunk_size=100
@@ -141,7 +141,7 @@ def test_an_input_is_never_replaced(cli, genome_file, tmp_path, link, option):
 @pytest.mark.parametrize(
     ("words", "message"),
     [
-        ([], "name a species"),
+        (["--method=fast"], "name a species"),
         (["--species=e_coli", "-o", "a.txt"], "suffix"),
         (["--species=e_coli", "-o", "a.bed", "-o", "./a.bed"], "twice"),
         (["--species=e_coli", "-o", "absent/a.bed"], "cannot write absent/a.bed"),
