@@ -1,117 +1,193 @@
-"""Tables of motifs: PacBio's motif_summary.csv, SMRT Analysis reports, and the output of `motifs`."""
+"""Tables of motifs: PacBio's, nanomotif's, modkit's, MicrobeMod's, and those of `motifs` and `enzymes`.
 
-import re
-from collections.abc import Iterable
+Makers differ in what a position counts from, so the header decides how a row is read. These are one motif:
+
+    motif  mod_position  mod_type         motif  position  modification
+    CCGG   1             21839            CCGG   2         4mC
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 from scan4mc.core.errors import InputError
-from scan4mc.core.tables import Row, read_rows
-from scan4mc.methylome.calls.motif import Motif, is_iupac
-from scan4mc.methylome.calls.rows import Verdict, parse_number, parse_position, verdict_of_type
+from scan4mc.core.files import StrPath, display_name, open_text
+from scan4mc.core.modifications import Modification
+from scan4mc.core.motifs import Motif
+from scan4mc.core.names import bare_name
+from scan4mc.genome.genome import Genome
+from scan4mc.genome.organisms import Organisms, group_records
+from scan4mc.methylome.calls import table_makers
 from scan4mc.methylome.calls.settings import CallSettings
+from scan4mc.methylome.calls.table_entries import TableEntry, read_entries
+from scan4mc.methylome.calls.table_makers import Maker
+from scan4mc.methylome.calls.type_names import TYPE_OF_BASE, Unusual
 
-MAX_LINES = 10_000
+MAX_LINES = 100_000
 
-# PacBio's own files have counted this column both from 0 and from 1.
-_CENTER_POS = "centerpos"
-_MOTIF_COLUMNS = ("motif", "motifstring", "motifs")
-_POSITION_COLUMNS = ("position", "modifiedposition", "modposition", "pos", _CENTER_POS)
-_TYPE_COLUMNS = ("type", "modificationtype", "motificationtype", "modtype", "modification")
-_FRACTION_COLUMNS = ("fraction", "%ofmotifsdetected", "%motifsdetected", "fractiondetected", "%detected")
-_BASE_OF_TYPE = {"m6a": "A", "6ma": "A", "m5c": "C", "5mc": "C"}
-
-
-class _Entry(NamedTuple):
-    line: int
-    letters: str
-    position: int
-    kind: str
-    detected: float
-    in_percent: bool
-
-    def fits(self, origin: int) -> bool:
-        """Whether the modified letter is of the right kind if positions count from `origin`."""
-        base = "C" if verdict_of_type(self.kind) == Verdict.CALL else _BASE_OF_TYPE.get(self.kind.lower())
-        index = self.position - origin
-        return 0 <= index < len(self.letters) and base in (None, self.letters[index])
+_REASON_OF_TYPE = {
+    Unusual.OTHER: "of another modification, such as 5hmC",
+    Unusual.MERGED: "of a code that merges all the modifications of a base",
+}
+_MISPLACED = "with a position that is not a base that can be modified"
 
 
-def is_motif_header(line: str) -> bool:
-    names = _names(re.split(r"[\t,;|]", line))
-    return all(any(name in names for name in usual) for usual in (_MOTIF_COLUMNS, _POSITION_COLUMNS))
+class TableMotif(NamedTuple):
+    motif: Motif
+    fraction: float | None
+    """The share of its sites that are modified."""
+    bin: str | None
+    is_called: bool
+    """False if the fraction is too low, or if the table itself marks the row as weak or uncertain."""
+    level: float | None = None
+    confidence: float | None = None
+
+    @property
+    def score(self) -> float:
+        """What its sites score in a scan."""
+        return next((value for value in (self.fraction, self.confidence) if value is not None), 1.0)
 
 
-def parse_motif_table(
-    lines: Iterable[str], source: str, settings: CallSettings
-) -> list[tuple[Verdict, Motif | None]]:
-    """A verdict for each row, with its motif if that is, or may be, a 4mC motif."""
-    rows = list(read_rows(lines, source))
-    start = next((at for at, row in enumerate(rows) if is_motif_header("\t".join(row.cells))), None)
-    if start is None:
-        raise InputError("the motif table's header and rows have different separators", source)
-    header = _names(rows[start].cells)
-    body = [
-        row for row in rows[start + 1 :] if not row.cells[0].startswith("#") and _names(row.cells) != header
-    ]
-    entries = [_entry(row, header, source) for row in body]
-    origin = _origin(entries, header, source)
-    scale = 100 if any(entry.detected > 1 for entry in entries) else 1
-    judged: list[tuple[Verdict, Motif | None]] = []
+@dataclass(frozen=True)
+class MotifTable:
+    source: str
+    maker: str
+    motifs: list[TableMotif]
+    """Each motif of each bin once, whether it is called or not."""
+    skipped: dict[str, int]
+    """How many rows gave no motif, by reason."""
+    notes: list[str]
+    """What the reader should be told, in whole sentences."""
+
+    def by_organism(
+        self, genome: Genome, organisms: Organisms
+    ) -> tuple[Organisms, dict[str | None, list[TableMotif]]]:
+        """The motifs that hold for each organism. A table whose bins are records makes each record one."""
+        bins = {row.bin for row in self.motifs if row.bin is not None}
+        if bins and bins.isdisjoint(organisms.names):
+            has_bins_table = organisms.names not in ([None], genome.names)
+            if not bins.isdisjoint(genome.names):
+                organisms = group_records(genome, per_record=True)
+            elif len(bins) == 1 and not has_bins_table:
+                # The one bin is the sample's name, and the genome is that sample.
+                return organisms, {name: list(self.motifs) for name in organisms.names}
+            else:
+                raise InputError(
+                    f"its rows hold for {', '.join(sorted(bins)[:5])[:200]}, and no record or bin of "
+                    f"{genome.source} is named so. Give the records of each with --bins, or keep the rows "
+                    "of one bin.",
+                    self.source,
+                )
+        rows: dict[str | None, list[TableMotif]] = {name: [] for name in organisms.names}
+        for row in self.motifs:
+            for name in organisms.names if row.bin is None else rows.keys() & {row.bin}:
+                rows[name].append(row)
+        return organisms, rows
+
+
+def read_motif_table(path: StrPath, *, min_fraction: float = CallSettings.min_fraction) -> MotifTable:
+    """A motif is called if at least `min_fraction` of its sites are modified, or if the table says so."""
+    with open_text(path) as lines:
+        return parse_motif_table(lines, display_name(path), min_fraction)
+
+
+def is_motif_table(head: Sequence[str], source: str) -> bool:
+    titled = [line for line in head if "motif" in line.lower() and "=" not in line]
+    return bool(titled) and bool(
+        table_makers.find_motif_header(table_makers.table_rows(head, source), source)
+    )
+
+
+def parse_motif_table(lines: Iterable[str], source: str, min_fraction: float) -> MotifTable:
+    text = list(islice(lines, MAX_LINES + 1))
+    rows = table_makers.table_rows(text, source)
+    header = table_makers.find_motif_header(rows, source)
+    if header is None:
+        raise InputError(
+            "not a motif table: no header names a motif column and a position column, as `motif` and "
+            "`position` do. If it holds calls, `scan4mc motifs` makes the table from them.",
+            source,
+        )
+    if {"strand", "percentmodified"} <= set(map(bare_name, header.titles)):
+        raise InputError("lists sites, not motifs. `scan4mc motifs` makes a motif table from them.", source)
+    if len(text) > MAX_LINES:
+        raise InputError(f"a motif table has at most {MAX_LINES:,} lines", source)
+    body, maker = list(header.body(rows, source)), table_makers.maker_of(header)
+    table_makers.refuse_unclear_columns(header, body, source)
+    return _settle(list(read_entries(header, body, maker, source)), maker, source, min_fraction)
+
+
+def _settle(entries: list[TableEntry], maker: Maker, source: str, min_fraction: float) -> MotifTable:
+    skipped = Counter(_REASON_OF_TYPE[entry.type] for entry in entries if entry.type in _REASON_OF_TYPE)
+    entries = [_judged(entry, min_fraction) for entry in entries if entry.type not in _REASON_OF_TYPE]
+    origin = _origin(entries, maker, source)
+    motifs: dict[tuple[Motif, str | None], TableMotif] = {}
     for entry in entries:
-        verdict, index = verdict_of_type(entry.kind), entry.position - origin
-        if verdict == Verdict.OTHER_TYPE or entry.letters[index] != "C":
-            judged.append((verdict, None))
-            continue
-        fraction = round(entry.detected / (100 if entry.in_percent else scale), 9)
-        if verdict == Verdict.CALL and fraction < settings.min_fraction:
-            verdict = Verdict.LOW_FRACTION
-        try:
-            judged.append((verdict, Motif(entry.letters, index + 1)))
-        except InputError as error:
-            raise InputError(str(error), source, entry.line) from None
-    return judged
+        if entry.fits(origin):
+            row = _table_motif(entry, origin, source)
+            earlier = motifs.get((row.motif, row.bin), row)
+            motifs[row.motif, row.bin] = max(earlier, row, key=lambda each: (each.is_called, each.score))
+        elif not entry.is_called or (maker.has_loose_rows and entry.type is Unusual.UNTYPED):
+            skipped[_MISPLACED] += 1
+        else:
+            what = entry.type.name if isinstance(entry.type, Modification) else "methylated"
+            counted = "as in the other rows" if len(maker.origins) > 1 else f"from {origin}"
+            raise InputError(
+                f"position {entry.position} of {entry.letters[:60]} is not a base that can be {what}, "
+                f"counted {counted}",
+                source,
+                entry.line,
+            )
+    if not motifs and skipped.keys() - {_REASON_OF_TYPE[Unusual.OTHER]}:
+        reasons = "; ".join(f"{count:,} {reason}" for reason, count in skipped.items())
+        raise InputError(f"has no usable row: {reasons}", source)
+    notes = []
+    if any(entry.type is Unusual.UNTYPED and entry.is_called and entry.fits(origin) for entry in entries):
+        notes.append("Rows with no type are typed by their bases: a C as 4mC, and an A as 6mA.")
+    return MotifTable(source, maker.name, list(motifs.values()), dict(skipped), notes)
 
 
-def _names(cells: list[str]) -> list[str]:
-    return [re.sub(r"[^a-z%]", "", cell.lower()) for cell in cells]
+def _judged(entry: TableEntry, min_fraction: float) -> TableEntry:
+    if entry.is_called is not None:
+        return entry
+    return entry._replace(is_called=entry.fraction is None or entry.fraction >= min_fraction)
 
 
-def _entry(row: Row, header: list[str], source: str) -> _Entry:
-    def cell(usual: tuple[str, ...], default: str = "") -> str:
-        at = next((header.index(name) for name in usual if name in header), None)
-        if at is not None and not "".join(row.cells[at : at + 1]):
-            raise InputError(f"column {at + 1} is empty")
-        return default if at is None else row.cells[at]
+def _origin(entries: list[TableEntry], maker: Maker, source: str) -> int:
+    """Whether positions count from 0 or from 1. Only where the maker has used both do the letters decide."""
+    if len(maker.origins) == 1 or not entries:
+        return maker.origins[0]
+    # A row with a type says most, and a weak row least, since its position can be anywhere.
+    called = [entry for entry in entries if entry.is_called]
+    witnesses = (
+        [entry for entry in called if isinstance(entry.type, Modification)],
+        [
+            entry
+            for entry in entries
+            if isinstance(entry.type, Modification) and all(map(entry.letter, (0, 1)))
+        ],
+        called or entries,
+    )
+    for rows in witnesses:
+        from_0, from_1 = (sum(entry.fits(origin) for entry in rows) for origin in (0, 1))
+        if from_0 != from_1:
+            return 0 if from_0 > from_1 else 1
+    if maker.usual_origin is None and any(entry.fits(0) and entry.fits(1) for entry in called):
+        raise InputError(
+            "the motifs' letters do not show whether their positions count from 0 or from 1. Keep the "
+            "table's 6mA rows, or count from 1 and name the column `position`.",
+            source,
+        )
+    return 1
 
+
+def _table_motif(entry: TableEntry, origin: int, source: str) -> TableMotif:
+    typed = entry.type if isinstance(entry.type, Modification) else TYPE_OF_BASE[entry.letter(origin)]
+    leading = len(entry.letters) - len(entry.letters.lstrip("N"))
     try:
-        if any(row.cells[len(header) :]):
-            raise InputError(f"has {len(row.cells)} columns, and the header has {len(header)}")
-        letters = cell(_MOTIF_COLUMNS).upper()
-        if not is_iupac(letters):
-            raise InputError(f"{letters[:60]!r} is not a motif in IUPAC letters")
-        position = parse_position(cell(_POSITION_COLUMNS).removesuffix(".0"), "modified position")
-        text = cell(_FRACTION_COLUMNS, "1")
-        detected = parse_number(text.removesuffix("%").replace(",", "."), "fraction detected", 100)
-        return _Entry(row.line, letters, position, cell(_TYPE_COLUMNS, "m4C"), detected, text.endswith("%"))
+        motif = Motif(entry.letters.strip("N"), entry.position - origin + 1 - leading, typed.name)
     except InputError as error:
-        raise InputError(str(error), source, row.line) from None
-
-
-def _origin(entries: list[_Entry], header: list[str], source: str) -> int:
-    """Whether positions count from 0 or from 1, going by the motifs' own letters."""
-    misfits = [[entry for entry in entries if not entry.fits(origin)] for origin in (0, 1)]
-    if all(misfits):
-        entry = min(misfits[::-1], key=len)[0]
-        raise InputError(
-            f"position {entry.position} of {entry.letters[:60]} is not a base that can be {entry.kind[:40]}, "
-            "counted as in the other rows",
-            source,
-            entry.line,
-        )
-    if entries and not any(misfits) and _CENTER_POS in header:
-        raise InputError(
-            "the motifs' letters do not show whether centerPos counts from 0 or from 1. Keep the table's m6A "
-            "rows, or count from 1 and name the column `position`.",
-            source,
-        )
-    return 0 if misfits[1] else 1
+        raise InputError(str(error), source, entry.line) from None
+    return TableMotif(motif, entry.fraction, entry.bin, bool(entry.is_called), entry.level, entry.confidence)

@@ -10,7 +10,7 @@ from scan4mc.core.files import STDIO, StrPath, display_name, open_text
 from scan4mc.genome.genome import Genome
 from scan4mc.genome.open import GenomeSource, open_genome
 from scan4mc.genome.regions import select_regions
-from scan4mc.methylome.calls import bed, motif_table
+from scan4mc.methylome.calls import bed, table_rows
 from scan4mc.methylome.calls.calls import Calls, CallsReport
 from scan4mc.methylome.calls.gff import parse_gff
 from scan4mc.methylome.calls.placement import Placement
@@ -83,10 +83,10 @@ def _place(lines: Lines, source: str, genome: Genome, placement: Placement, sett
     kind = _recognise(head, source)
     lines = chain(head, lines)
     if kind == MOTIF_TABLE:
-        text = [line for _, line in islice(lines, motif_table.MAX_LINES + 1)]
-        if len(text) > motif_table.MAX_LINES:
-            raise InputError(f"a motif table has at most {motif_table.MAX_LINES:,} lines", source)
-        for verdict, motif in motif_table.parse_motif_table(text, source, settings):
+        text = [line for _, line in islice(lines, table_rows.MAX_LINES + 1)]
+        if len(text) > table_rows.MAX_LINES:
+            raise InputError(f"a motif table has at most {table_rows.MAX_LINES:,} lines", source)
+        for verdict, motif in table_rows.parse_motif_table(text, source, settings):
             placement.add_motif(verdict, motif)
         return kind
     if kind == GFF:
@@ -104,7 +104,7 @@ def _recognise(head: list[tuple[int, str]], source: str) -> str:
         raise InputError(
             "not UTF-8 text. Give the calls as the tool wrote them, or save them as UTF-8.", source
         )
-    if any(motif_table.is_motif_header(line) for _, line in head[:20] if not line.startswith("##")):
+    if any(table_rows.is_motif_header(line) for _, line in head[:20] if not line.startswith("##")):
         return MOTIF_TABLE
     for number, line in head:
         fields = bed.split_fields(line)
