@@ -1,1 +1,1 @@
-"""Relating sites to genes and to variants."""
+"""Relating sites to genes, and variants to sites."""
