@@ -1,6 +1,7 @@
 """Which organism each record of a file belongs to."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import takewhile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,12 +9,17 @@ from numpy.typing import NDArray
 from scan4mc.core.errors import InputError
 from scan4mc.core.files import StrPath, display_name, open_text
 from scan4mc.core.names import bare_name
-from scan4mc.core.tables import Row, read_rows
+from scan4mc.core.tables import Row, find_header, read_rows
 from scan4mc.genome.genome import Genome
 
 NO_ORGANISM = -1
 
-_RECORD_TITLES = ("record", "contig", "contigid", "contigname", "chrom", "scaffold", "sequenceid")
+_COLUMNS = {
+    "record": ("record", "contig", "contig id", "contig name", "chrom", "scaffold", "sequence id"),
+    "bin": ("bin", "bin id", "bin name", "cluster", "cluster id", "cluster name"),
+}
+# Binners list the records that they could not place under such a name. Those are not one organism.
+_NO_BIN = ("unbinned", "unassigned", "nobin", "none", "na")
 
 
 @dataclass(frozen=True)
@@ -47,9 +53,9 @@ def group_records(genome: Genome, bins: StrPath | None = None, per_record: bool 
 
 def _read_bins(genome: Genome, path: StrPath) -> dict[int, str]:
     source = display_name(path)
-    bin_of_record: dict[int, str] = {}
     with open_text(path) as lines:
-        rows = [row for row in read_rows(lines, source) if not _is_remark(genome, row)]
+        rows = _records_and_bins(genome, read_rows(lines, source), source)
+    bin_of_record: dict[int, str] = {}
     for row in rows:
         try:
             if len(row.cells) < 2 or not all(row.cells[:2]) or any(row.cells[2:]):
@@ -60,14 +66,27 @@ def _read_bins(genome: Genome, path: StrPath) -> dict[int, str]:
                 raise InputError(f"{row.cells[0]} is in two bins, {bin_of_record[record]} and {name}")
         except InputError as error:
             raise InputError(str(error), source, row.line) from None
-    if not bin_of_record:
-        raise InputError("names no record", source)
-    return bin_of_record
+    binned = {record: name for record, name in bin_of_record.items() if bare_name(name) not in _NO_BIN}
+    if not binned:
+        raise InputError("puts no record in a bin", source)
+    return binned
 
 
-def _is_remark(genome: Genome, row: Row) -> bool:
-    """Whether the row is a comment or a header."""
-    first = row.cells[0]
-    return first not in genome.record_of_name and (
-        first.startswith("#") or bare_name(first) in _RECORD_TITLES
-    )
+def _records_and_bins(genome: Genome, rows: list[Row], source: str) -> list[Row]:
+    """The rows of data, each with its record first and its bin second."""
+    names = genome.record_of_name
+    above = list(takewhile(lambda row: not any(cell in names for cell in row.cells), rows))
+    header = find_header(above, _COLUMNS, ["record"], source)
+    if header is None:
+        return [row for row in rows if row.cells[0] in names or not row.cells[0].startswith("#")]
+    others = list(header.other_titles())
+    if "bin" not in header.columns:
+        if len(others) != 1:
+            raise InputError(
+                "no column is named bin. Give the column of bins that title.", source, header.line
+            )
+        header = replace(header, columns={**header.columns, "bin": others[0]})
+    return [
+        Row(row.line, [header.cell(row, "record"), header.cell(row, "bin")])
+        for row in header.body(rows, source)
+    ]

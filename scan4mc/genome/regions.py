@@ -14,7 +14,7 @@ from scan4mc.genome.genome import Genome
 
 Interval = tuple[int, int, int]
 
-_NUMBER = r"[0-9][0-9,]{0,23}"
+_NUMBER = r"[0-9]{1,18}|[0-9]{1,3}(?:,[0-9]{3}){1,5}"
 _SAMTOOLS_REGION = re.compile(rf"(.+):({_NUMBER})(?:-({_NUMBER})?)?")
 
 
@@ -38,7 +38,9 @@ def select_regions(
     if region is None and bed is None:
         records = np.flatnonzero(genome.lengths)
         return Regions(records, np.zeros_like(records), genome.lengths[records])
-    texts = [region] if isinstance(region, str) else region or []
+    texts = [region] if isinstance(region, str) else list(() if region is None else region)
+    if not texts and bed is None:
+        raise InputError("the list of regions is empty. For the whole genome, give None.")
     intervals = [_parse_region(genome, text.strip()) for text in texts]
     if bed is not None:
         intervals.extend(_read_bed(genome, bed))
@@ -96,4 +98,6 @@ def _read_bed(genome: Genome, path: StrPath) -> list[Interval]:
                 raise InputError(str(error), source, row.line) from None
     if not intervals:
         raise InputError("has no regions", source)
+    if all(start == end for _, start, end in intervals):
+        raise InputError("every region is empty. In BED, a start counts from 0 and an end from 1.", source)
     return intervals

@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from scan4mc import InputError
@@ -38,6 +38,9 @@ def test_a_region_reads_as_in_samtools(region, expected):
         ("chr1:9-5", "ends before"),
         ("chr1:2001-2005", "past the end"),
         ("chr1:a-b", "NAME:START-END"),
+        ("chr1:5,9", "NAME:START-END"),
+        ("chr1:1 000-1 500", "NAME:START-END"),
+        ([], "list of regions is empty"),
     ],
 )
 def test_a_bad_region_is_refused(region, message):
@@ -60,6 +63,8 @@ def test_a_bed_file_may_have_headers_and_any_order(tmp_path):
         ("", "no regions"),
         ("chr1\t0\t5\nchr1\t1e3\t2e3\n", "line 2"),
         ("1\t0\t5\n", "line 1.*no record named '1'"),
+        ("chr1\t1 200\t1 400\n", "line 1: the start, '1 200', is not a position"),
+        ("chr1\t5\t5\nchr1\t9\t9\n", "every region is empty"),
     ],
 )
 def test_a_bad_bed_file_is_refused(tmp_path, text, message):
@@ -70,6 +75,7 @@ def test_a_bad_bed_file_is_refused(tmp_path, text, message):
 
 @given(st.lists(st.tuples(st.integers(0, 60), st.integers(0, 15)), min_size=1))
 def test_regions_cover_the_union_of_the_rows_once(tmp_path_factory, rows):
+    assume(any(length for _, length in rows))
     bed = tmp_path_factory.getbasetemp() / "generated.bed"
     bed.write_text("".join(f"chr1\t{start}\t{start + length}\n" for start, length in rows))
     covered = [base for _, start, end in intervals(bed=bed) for base in range(start, end)]
