@@ -128,7 +128,7 @@ def predict(
     cutoff = ScanOptions(min_score=min_score, max_pvalue=max_pvalue)
     chosen = choose_model(species, method, model)
     if isinstance(windows, str | os.PathLike):
-        ids, checked = read_windows(windows, column)
+        ids, checked = read_windows(windows, column, chosen.bases)
     else:
         checked = as_windows(windows, chosen.bases)
         ids = [str(number) for number in range(1, len(checked) + 1)]

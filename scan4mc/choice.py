@@ -8,24 +8,23 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Self
 
-import numpy as np
-
 from scan4mc.core.errors import InputError
 from scan4mc.core.files import StrPath
 from scan4mc.core.modifications import wanted_modifications
 from scan4mc.core.motifs import Motif
 from scan4mc.core.names import split_names
+from scan4mc.core.runtime import usable_cores
 from scan4mc.core.species import POOLED, resolve_species
 from scan4mc.core.values import as_flag, as_texts, require_path
-from scan4mc.genome.genome import Genome
+from scan4mc.genome.genome import Genome, MemoryGenome
 from scan4mc.genome.microbes import open_microbes
 from scan4mc.genome.open import GenomeSource, open_genome
 from scan4mc.genome.organisms import Organisms, group_records
-from scan4mc.models.genome_models import GenomeModels, models_by_bin
+from scan4mc.methylome.listed_motifs import given_models, table_models
+from scan4mc.models.genome_models import GenomeModels
 from scan4mc.models.info import DEFAULT_METHOD, MODEL_SUFFIX
 from scan4mc.models.model import Model
 from scan4mc.models.motif_model import with_modifications
-from scan4mc.models.motifs import MotifEntry
 from scan4mc.models.shipped import shipped_path
 
 ModelSource = Model | StrPath
@@ -128,8 +127,9 @@ class ModelChoice:
     def fixed_model(self, progress: bool = False) -> Model:
         """The one model that these options name without a genome."""
         if self._names_motifs:
-            whole = Organisms([None], np.zeros(0, np.int64))
-            return self._listed_models(None, whole).models[0]
+            # Windows belong to no record, so a table of several bins is refused as for an unrelated genome.
+            windows = MemoryGenome({"windows": "N"})
+            return self._listed_models(windows, group_records(windows)).models[0]
         model = choose_model(self.species, self.method, self.model, progress=progress)
         if self.modification is None:
             return model
@@ -147,6 +147,7 @@ class ModelChoice:
         """Open the genome, and give the model of each record. `circular` joins every record's ends."""
         # A mistyped species is refused before a large genome is read.
         fixed = self.fixed_model(progress) if self._names_model else None
+        threads = threads or usable_cores()
         with ExitStack() as stack:
             if self.by_genes:
                 genome, organisms = stack.enter_context(open_microbes(source, self.bins, self.per_record))
@@ -203,12 +204,11 @@ class ModelChoice:
         wanted = wanted_modifications(self.modification)
         return predicted_models(enzymes, organisms, wanted, Path(genome.source).name)
 
-    def _listed_models(self, genome: Genome | None, organisms: Organisms) -> GenomeModels:
-        given = [MotifEntry(motif) for motif in self._given_motifs]
-        if self.motifs is not None:
-            raise InputError("--motifs is not ready")
-        wanted = tuple(entry.motif.modification for entry in given)
-        return models_by_bin(dict.fromkeys(organisms.names, given), organisms, wanted, "--motif")
+    def _listed_models(self, genome: Genome, organisms: Organisms) -> GenomeModels:
+        if self.motifs is None:
+            return given_models(self._given_motifs, organisms)
+        wanted = wanted_modifications(self.modification)
+        return table_models(self.motifs, self._given_motifs, wanted, genome, organisms)
 
 
 def build_pipeline(species: Any, method: Any, model: Any, options: Any, progress: Any) -> Any:

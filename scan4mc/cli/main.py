@@ -7,15 +7,17 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from contextlib import nullcontext
 from types import FrameType
 
 from scan4mc.core.errors import Scan4mcError
+from scan4mc.core.runtime import calm_libraries, library_threads
 from scan4mc.core.version import __version__
 
 # Each has a module here with add_arguments(parser) and run(args) -> exit status or None.
 # The module imports the library inside run(), so that --help is instant.
 COMMANDS = {
-    "scan": "score every cytosine of a genome (the default command)",
+    "scan": "find a genome's modified bases (the default command)",
     "enzymes": "list a bacterium's methyltransferase genes and their motifs",
     "predict": "score 41-base windows",
     "train": "train a model on your own calls or labelled windows",
@@ -50,7 +52,8 @@ def _overview() -> str:
     commands = "\n".join(f"  {name:<10}{summary}" for name, summary in COMMANDS.items())
     scan_options = command_parser("scan").format_help().split("\n\n", 2)[2]
     return (
-        "usage: scan4mc GENOME --species NAME [-o FILE]...\n"
+        "usage: scan4mc GENOME [-o FILE]...                 a bacterium or archaeon, by its own genes\n"
+        "       scan4mc GENOME --species NAME [-o FILE]...  a published model\n"
         "       scan4mc COMMAND ...\n\n"
         "Genome-wide prediction of DNA N4-methylcytosine (4mC).\n\n"
         f"commands (each has its own --help):\n{commands}\n\n{scan_options}"
@@ -69,7 +72,9 @@ def _dispatch(arguments: list[str]) -> int:
         return 0
     command = arguments.pop(0) if arguments[0] in COMMANDS else "scan"
     args = command_parser(command).parse_args(arguments)
-    return args.run(args) or 0
+    threads = getattr(args, "threads", None)
+    with nullcontext() if threads is None else library_threads(threads):
+        return args.run(args) or 0
 
 
 def _terminate(number: int, _: FrameType | None) -> None:
@@ -95,6 +100,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def run_as_program() -> int:
     """`main`, with the settings that belong to a whole process."""
+    calm_libraries()
     # Unwinding, rather than dying, removes the temporary files.
     for number in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) != signal.SIG_IGN:

@@ -13,17 +13,36 @@ from pathlib import Path
 from typing import Any
 
 from numba.core.caching import FunctionCache, IndexDataCacheFile
+from numba.core.runtime import rtsys
 
 _ROOT = Path(__file__).parents[2]
 # A kernel sees its module's globals only, so imports inside functions do not count.
 _IMPORT = re.compile(r"^(?:from|import) (scan4mc[\w.]*)(?: import (\([^)]*|.*))?", re.MULTILINE)
 
 
+class _Index(IndexDataCacheFile):
+    def _load_index(self) -> dict[Any, str]:
+        # numba unpickles an index before it checks the stamp, and an old one may name a lost module.
+        try:
+            return super()._load_index()
+        except Exception:
+            return {}
+
+
 class KernelCache(FunctionCache):
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
         stamp = _stamp(Path(function.__code__.co_filename))
-        self._cache_file = IndexDataCacheFile(self._cache_path, self._impl.filename_base, stamp)
+        self._cache_file = _Index(self._cache_path, self._impl.filename_base, stamp)
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        """numba would first import all that it needs to compile, SciPy included: a third of our start-up.
+
+        Compiled code needs only numba's runtime. If there is none to load, compiling imports the rest.
+        """
+        rtsys.initialize(target_context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(sig, target_context)
 
 
 @cache

@@ -2,11 +2,16 @@
 
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from tqdm import tqdm
 
+_BLAS_VARIABLES = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+# Arrow follows OpenMP's variable, and JAX follows NPROC.
+_THREAD_VARIABLES = (*_BLAS_VARIABLES, "OMP_NUM_THREADS", "NPROC")
 _LARGEST_KEPT_BLOCK = 31 << 20
 
 
@@ -15,6 +20,35 @@ def usable_cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
+
+
+@contextmanager
+def library_threads(threads: int) -> Iterator[None]:
+    """Hold BLAS, OpenMP, Arrow and JAX to this many threads, whether they are loaded already or later."""
+    from threadpoolctl import threadpool_limits
+
+    before = {name: os.environ.get(name) for name in _THREAD_VARIABLES}
+    os.environ.update(dict.fromkeys(_THREAD_VARIABLES, str(threads)))
+    try:
+        with threadpool_limits(threads):
+            yield
+    finally:
+        for name, value in before.items():
+            if value is None:
+                del os.environ[name]
+            else:
+                os.environ[name] = value
+
+
+def calm_libraries() -> None:
+    """Set the defaults of a whole process, before NumPy is imported.
+
+    BLAS and OpenMP threads spin while they wait for each other, which on a busy machine makes a fit many
+    times slower than one thread would be.
+    """
+    for name in _BLAS_VARIABLES:
+        os.environ.setdefault(name, os.environ.get("OMP_NUM_THREADS", "1"))
+    os.environ.setdefault("OMP_WAIT_POLICY", "passive")
 
 
 def keep_freed_memory() -> None:

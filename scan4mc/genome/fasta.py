@@ -2,7 +2,8 @@
 
 import os
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Generator
+from contextlib import closing
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -12,7 +13,9 @@ from pyfaidx import Faidx, IndexRecord
 
 from scan4mc.core.errors import InputError
 from scan4mc.core.files import STDIO, StrPath, display_name, open_binary, write_errors
+from scan4mc.core.threads import drawn_ahead
 from scan4mc.genome.fasta_index import FastaIndex, index_fasta
+from scan4mc.genome.fasta_kernel import drop_line_ends
 from scan4mc.genome.genome import Genome
 from scan4mc.genome.stamp import FileStamp
 
@@ -39,7 +42,7 @@ class FastaGenome(Genome):
     """A plain file with even lines is read in place. Any other is read from a temporary copy."""
 
     def __init__(
-        self, path: StrPath, stream: BinaryIO, stamp: FileStamp, max_bases: int | None = None
+        self, path: StrPath, stream: BinaryIO, stamp: FileStamp, max_bases: int | None, threads: int = 1
     ) -> None:
         """`stream` has the file's decompressed bytes, and `stamp` was taken before it was opened."""
         source, index = display_name(path), None
@@ -49,18 +52,23 @@ class FastaGenome(Genome):
         if index is not None and index.regular:
             self._reader = _open_reader(path, index)
         else:
+            # A pipe can stall for ever, and only the main thread can be interrupted out of that.
+            can_read_ahead = path != STDIO and Path(path).is_file() and threads > 1
+            blocks = _blocks(stream, stamp)
             # The copy loses its name once pyfaidx has it open, so not even SIGKILL then leaves it behind.
             with (
                 write_errors(f"a temporary copy of {source} in {tempfile.gettempdir()} (set by TMPDIR)"),
                 tempfile.NamedTemporaryFile(prefix="scan4mc-") as copy,
+                closing(drawn_ahead(blocks) if can_read_ahead else blocks) as arriving,
             ):
-                index = index_fasta(_blocks(stream, stamp), source, max_bases, copy.file)
+                index = index_fasta(arriving, source, max_bases, copy.file)
                 copy.flush()
                 self._reader = _open_reader(copy.name, index)
         super().__init__(source, index.names, np.ascontiguousarray(index.records["length"]), stamp)
 
     def _read(self, record: int, start: int, end: int) -> bytes:
-        letters = self._reader.from_file(record, start + 1, end).encode()
+        text, _ = self._reader.from_file(record, start + 1, end, internals=True)
+        letters = drop_line_ends(np.frombuffer(text.encode(), np.uint8)).tobytes()
         # Kernels trust this length, and a network file system can report a change late.
         if len(letters) != end - start:
             raise InputError("changed while it was being read", self.source)
@@ -70,7 +78,7 @@ class FastaGenome(Genome):
         self._reader.close()
 
 
-def _blocks(stream: BinaryIO, stamp: FileStamp) -> Iterator[bytes]:
+def _blocks(stream: BinaryIO, stamp: FileStamp) -> Generator[bytes, None, None]:
     while True:
         block = stream.read(BLOCK_BYTES)
         stamp.check()

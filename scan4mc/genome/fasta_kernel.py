@@ -1,4 +1,10 @@
-"""One pass over a FASTA file's bytes: checks them, lists the records and finds their layout."""
+"""One pass over a FASTA file's bytes, which checks them, lists the records and finds their layout.
+
+It is a state machine, so the file can arrive in blocks that are cut anywhere. A record is regular if all of
+its lines but the last have one width and one line end. pyfaidx can then find any base by arithmetic: with a
+width of 60 and a line end of 1 byte, base 150 is 152 bytes after the first. Nearly all of a genome is such
+lines of A, C, G, T and N, and those are checked many at a time.
+"""
 
 from enum import IntEnum
 from typing import Any
@@ -27,6 +33,10 @@ for _class, _members in enumerate(
 ):
     _CLASS_OF_BYTE[list(_members)] = _class
 
+_A, _C, _G, _T, _N, _NEWLINE, _CARRIAGE_RETURN = b"acgtn\n\r"
+_LOWER_CASE_BIT = 0x20
+_LINES_AT_ONCE = 256
+
 _LINE_START, _SEQUENCE, _BEFORE_NAME, _NAME, _DESCRIPTION, _COMMENT = range(6)
 
 
@@ -42,7 +52,7 @@ def _integers(names: str) -> np.dtype[Any]:
     return np.dtype([(name, np.int64) for name in names.split()])
 
 
-# A record is regular if its runs of bases are `width` long, bar the last, with `gap` line-end bytes between.
+# A run is bases with nothing between them, and a gap is the bytes between two runs.
 RECORD = _integers("line name_end offset length width gap")
 STATE = _integers(
     "offset lines mode previous records name_bytes header_bytes run gap gap_has_text irregular bases bad_byte"
@@ -67,6 +77,28 @@ def _add_run(state: Any, record: Any, offset: int, count: int) -> None:
         state.irregular = 1
 
 
+@inline
+def _plain_lines(text: NDArray[np.uint8], width: int) -> tuple[int, bool]:
+    """How many lines of this width the text starts with, and whether they hold only A, C, G, T and N."""
+    most, lines = min(len(text) // (width + 1), _LINES_AT_ONCE), 0
+    while lines < most and text[lines * (width + 1) + width] == _NEWLINE:
+        lines += 1
+    plain = np.uint32(0)
+    for index in range(lines * (width + 1)):
+        letter = np.uint8(text[index] | _LOWER_CASE_BIT)
+        is_plain = (letter == _A) | (letter == _C) | (letter == _G) | (letter == _T) | (letter == _N)
+        plain = np.uint32(plain + is_plain)
+    return lines, plain == lines * width
+
+
+@inline
+def _keep_bases(state: Any, source: NDArray[np.uint8], bases: NDArray[np.uint8]) -> None:
+    target = bases[state.bases : state.bases + len(source)]
+    for index in range(len(source)):
+        target[index] = source[index]
+    state.bases += len(source)
+
+
 @kernel
 def read_block(
     block: NDArray[np.uint8],
@@ -82,7 +114,7 @@ def read_block(
     state = states[0]
     state.bases = 0
     index, size = np.uint64(0), np.uint64(len(block))
-    one = np.uint64(1)
+    one, checked_until = np.uint64(1), np.uint64(0)
     while index < size:
         byte = block[index]
         kind = _CLASS_OF_BYTE[byte]
@@ -91,16 +123,26 @@ def read_block(
                 return Problem.NO_HEADER
             if state.previous == _DIGIT:
                 return Problem.DIGIT_AMONG_BASES
+            record = records[state.records - 1]
+            follows_full_line = state.previous == _LF and state.gap == record.gap == 1
+            if follows_full_line and state.run == record.width and index >= checked_until:
+                lines, are_plain = _plain_lines(block[index:], record.width)
+                checked_until = index + np.uint64(lines * (record.width + 1))
+                if lines and are_plain:
+                    for line in range(lines if len(bases) else 0):
+                        first = np.int64(index) + line * (record.width + 1)
+                        _keep_bases(state, block[first : first + record.width], bases)
+                    record.length += lines * record.width
+                    state.lines += lines
+                    index = checked_until
+                    continue
             start = index
             while index < size and _CLASS_OF_BYTE[block[index]] == _BASE:
                 index += one
             count = np.int64(index - start).item()
-            _add_run(state, records[state.records - 1], state.offset + np.int64(start), count)
+            _add_run(state, record, state.offset + np.int64(start), count)
             if len(bases):
-                source, target = block[start:index], bases[state.bases : state.bases + count]
-                for base in range(count):
-                    target[base] = source[base]
-                state.bases += count
+                _keep_bases(state, block[start:index], bases)
             state.mode, state.previous = _SEQUENCE, _BASE
             continue
 
@@ -146,3 +188,14 @@ def read_block(
         index += one
     state.offset += len(block)
     return Problem.NONE
+
+
+@kernel
+def drop_line_ends(text: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """The bases of a regular record's lines. Unlike `str.replace`, this does not hold the GIL."""
+    bases = np.empty(len(text), np.uint8)
+    count = np.uint64(0)
+    for byte in text:
+        bases[count] = byte
+        count += np.uint64(byte > _CARRIAGE_RETURN)
+    return bases[:count]

@@ -20,14 +20,12 @@ class GenomeModels:
     organisms: Organisms
     enzyme_counts: dict[str, int] | None = None
     """Where motifs were predicted from genes, how many of those are `called`, `unassigned` and `broken`."""
+    notes: Sequence[str] = ()
+    """What the user should be told about them, in whole sentences."""
 
     @property
     def by_motif(self) -> bool:
         return self.models[0].motifs is not None
-
-    @property
-    def records_left_out(self) -> int:
-        return int(np.count_nonzero(self.organisms.of_record == NO_ORGANISM))
 
     def of_record(self, record: int) -> Model | None:
         """A record that is in no bin has no model."""
@@ -52,6 +50,7 @@ def models_by_bin(
         others = [entry for entry in entries if entry not in called]
         return motif_model(called, others=others, modifications=modifications, training_data=training_data)
 
-    return GenomeModels(
-        [model_of(tuple(entries_of_bin.get(name, ()))) for name in organisms.names], organisms
-    )
+    models = [model_of(tuple(entries_of_bin.get(name, ()))) for name in organisms.names]
+    left_out = np.count_nonzero(organisms.of_record == NO_ORGANISM)
+    notes = [f"{left_out:,} record(s) are in no bin, and so have no motifs."] if left_out else []
+    return GenomeModels(models, organisms, notes=notes)

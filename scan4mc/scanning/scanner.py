@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from scan4mc.core.runtime import keep_freed_memory, progress_bar, usable_cores
+from scan4mc.core.threads import ordered_map
 from scan4mc.genome.chunks import Chunk, read_chunks
 from scan4mc.genome.genome import Genome
 from scan4mc.genome.regions import Regions
 from scan4mc.outputs.base import ScanHeader, Sites
 from scan4mc.scanning.cluster import cluster_map
 from scan4mc.scanning.plan import ScanCounts, ScanPlan, Selection
-from scan4mc.scanning.runner import ordered_map
 from scan4mc.scanning.sinks import Sink
 from scan4mc.scanning.summarise import summarise
 from scan4mc.scanning.summary import ScanSummary

@@ -39,7 +39,7 @@ def summarise(genome: Genome, regions: Regions, plan: ScanPlan, counts: ScanCoun
         motifs=[{**motif, "sites": counts.sites_of_motif[number]} for number, motif in enumerate(motifs)],
         other_motifs=[_describe_entry(entry, name) for name, scorer in by_bin for entry in scorer.others],
         enzymes=plan.models.enzyme_counts,
-        records_without_bin=plan.models.records_left_out or None,
+        notes=list(plan.models.notes),
     )
 
 

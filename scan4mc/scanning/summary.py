@@ -42,7 +42,7 @@ class ScanSummary:
     """The motifs of modifications that were not asked for. They have no `sites`."""
     enzymes: dict[str, int] | None = None
     """Where motifs come from genes, how many of those are `called`, `unassigned` and `broken`."""
-    records_without_bin: int | None = None
+    notes: list[str] | None = None
 
     def to_dict(self) -> dict[str, Any]:
         return {name: value for name, value in asdict(self).items() if value is not None}
@@ -85,14 +85,13 @@ class ScanSummary:
         if self.other_motifs:
             names = _shortened(list(dict.fromkeys(map(_name_motif, self.other_motifs))))
             yield "Others", f"{', '.join(names)}. To write them too, add --modification all."
-        if self.records_without_bin:
-            yield "Skipped", f"{self.records_without_bin:,} record(s) that are in no bin"
         if self.enzymes is not None:
             yield (
                 "Enzymes",
                 "{called:,} with a motif, {unassigned:,} that could not be assigned one, and "
                 "{broken:,} broken. `scan4mc enzymes` lists them.".format(**self.enzymes),
             )
+        yield from (("Note", note) for note in self.notes or ())
         yield from self._absence_lines(motifs)
 
     def _absence_lines(self, motifs: list[dict[str, Any]]) -> Iterator[Line]:

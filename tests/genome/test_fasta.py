@@ -119,6 +119,28 @@ def test_a_file_that_shrinks_during_a_scan_is_noticed(genome_file):
         genome.letters(0, 0, 1000)
 
 
+@given(
+    width=st.integers(1, 9),
+    place=st.integers(0, 700),
+    inserted=st.sampled_from([b"", b"R", b"\n", b" ", b"-", b"\n>b\n", b"\r"]),
+    replaced=st.integers(0, 1),
+    packed=st.booleans(),
+)
+def test_one_odd_byte_among_many_even_lines_is_seen(
+    tmp_path_factory, width, place, inserted, replaced, packed
+):
+    text = fasta_text({"a": RECORDS["plasmid|p1"]}, width).encode()
+    text = text[: 3 + place] + inserted + text[3 + place + replaced :]
+    path = tmp_path_factory.getbasetemp() / "even.fa"
+    path.write_bytes(gzip.compress(text) if packed else text)
+    if inserted == b"-":
+        line = text[: 3 + place].count(b"\n") + 1
+        with pytest.raises(InputError, match=f"line {line}:"):
+            read_all(path)
+    else:
+        assert read_all(path) == reference_parse(text)
+
+
 @pytest.mark.parametrize(
     ("sequences", "message"),
     [({}, "empty"), ({"a b": "ACGT"}, "cannot name"), ({"a": "ACLT"}, "base 3"), ({"a": ">a\nAC"}, "header")],

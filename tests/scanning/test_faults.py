@@ -1,11 +1,15 @@
 """Whatever goes wrong, no partial file has a final name and an earlier output is intact."""
 
 import gc
+import json
+import os
 import resource
+import shutil
 import signal
 import subprocess
 import sys
 import threading
+import time
 
 import pytest
 
@@ -157,3 +161,51 @@ def test_a_mistake_gets_one_message(cli, genome_file, monkeypatch, words, messag
     assert (outcome.status, outcome.stderr.count("\n")) == (1, 1)
     assert message in outcome.stderr
     assert list(genome_file.parent.iterdir()) == [genome_file]
+
+
+def lengthen_header(path):
+    path.write_text(path.read_text().replace(">chr1", ">chr1 edited"))
+
+
+def edit_in_place_and_restore_the_time(path):
+    before = path.stat()
+    with path.open("r+b") as file:
+        file.seek(-10, os.SEEK_END)
+        file.write(b"AAAAA")
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+
+def replace_by_rename(path):
+    shutil.copy2(path, path.with_suffix(".new")).replace(path)
+
+
+@pytest.mark.parametrize("edit", [lengthen_header, edit_in_place_and_restore_the_time, replace_by_rename])
+@pytest.mark.parametrize("chunk_size", [100, None], ids=["mid-scan", "after the last read"])
+def test_a_genome_that_changes_during_a_scan_fails_it(genome_file, folder, edit, chunk_size):
+    edits = [edit]
+
+    def edit_once(done, total):
+        # The file system's clock must tick between the file's creation and its edit.
+        while edits:
+            time.sleep(0.02)
+            edits.pop()(genome_file)
+
+    with pytest.raises(scan4mc.InputError, match="changed while it was being read"):
+        scan4mc.scan_to(
+            genome_file, folder / "calls.bed", "e_coli", progress=edit_once, chunk_size=chunk_size
+        )
+    assert contents(folder) == EARLIER
+
+
+def test_a_summary_on_stdout_is_appended_to_a_log_after_the_rows(cli, genome_file, tmp_path):
+    log = tmp_path / "job.log"
+    log.write_text("earlier\n")
+    with log.open("a") as appended:
+        subprocess.run(
+            [*COMMAND, genome_file, "--species=e_coli", "-q", "--summary=/dev/stdout"],
+            stdout=appended,
+            check=True,
+        )
+    before, brace, summary = log.read_text().partition("{")
+    assert before == "earlier\n" + cli(genome_file, "--species=e_coli").stdout
+    assert json.loads(brace + summary)["called"] == before.count("\n") - 1

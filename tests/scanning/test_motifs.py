@@ -2,6 +2,7 @@
 
 import re
 
+import numpy as np
 import pyarrow.parquet as pq
 import pytest
 from hypothesis import given, settings
@@ -146,3 +147,20 @@ def test_a_mistake_is_named(cli, genome_file, monkeypatch, words, message):
     assert (outcome.status, outcome.stdout) == (1, "")
     assert message in outcome.stderr
     assert list(genome_file.parent.iterdir()) == [genome_file]
+
+
+def test_a_table_gives_its_modified_motifs_and_says_what_it_left_out(cli, genome_file, tmp_path):
+    (tmp_path / "motifs.tsv").write_text(
+        "motif\tposition\tmodification\tfraction\nCCGG\t1\t4mC\t0.9\nCTAG\t1\t4mC\t0.1\nGATC\t2\t6mA\t1\n"
+    )
+    outcome = cli(
+        genome_file, "--motifs", tmp_path / "motifs.tsv", "--motif=ATGCAT:5:6mA", "-o", tmp_path / "a.parquet"
+    )
+    table = pq.read_table(tmp_path / "a.parquet")
+    wanted = [Motif("CCGG", 1), Motif("ATGCAT", 5, "6mA")]
+    assert rows_of(table) == sorted(site for motif in wanted for site in regex_sites(RECORDS, motif))
+    assert dict(zip(table["motif"].to_pylist(), table["score"].to_numpy(), strict=True))[
+        "CCGG"
+    ] == np.float32(0.9)
+    assert re.search("Others .*GATC:2:6mA", outcome.stderr)
+    assert re.search("Left out 1 motif.*CTAG:1:4mC", outcome.stderr)

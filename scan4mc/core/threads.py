@@ -1,14 +1,15 @@
-"""Running one function over a stream of chunks: in order, and with a bounded number alive."""
+"""Working through a stream on several threads: in order, and with a bounded number of items alive."""
 
 from collections import deque
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import islice
 from typing import TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-# Enough to keep the threads busy while the caller writes a row group.
+# Enough to keep the threads busy while the caller waits for the disk.
 _SPARE_ITEMS = 8
 
 
@@ -30,3 +31,12 @@ def ordered_map(
             yield pending.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def drawn_ahead(items: Iterator[Item]) -> Generator[Item, None, None]:
+    """Another thread draws each item while the caller works on the one before."""
+    with ThreadPoolExecutor(1, thread_name_prefix="scan4mc") as pool:
+        coming = pool.submit(list, islice(items, 1))
+        while drawn := coming.result():
+            coming = pool.submit(list, islice(items, 1))
+            yield drawn[0]
