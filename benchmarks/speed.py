@@ -19,6 +19,8 @@ MB = 1_000_000
 
 
 def scan(genome: Path, output: Path, threads: int = 1) -> Usage:
+    # Freeing the last run's file is not this run's work.
+    output.unlink(missing_ok=True)
     return measure([*SCAN4MC, genome, "--species=e_coli", "--quiet", f"--threads={threads}", "-o", output])
 
 
@@ -104,7 +106,8 @@ def main() -> None:
     for part in [PARTS[name] for name in args.parts]:
         with tempfile.TemporaryDirectory() as folder:
             # The first scan compiles.
-            scan(synthetic_fasta(Path(folder, "first.fa"), [1000]), Path(folder, "first.parquet"))
+            for output in ("first.bed", "first.parquet"):
+                scan(synthetic_fasta(Path(folder, "first.fa"), [10_000]), Path(folder, output))
             part(Path(folder), args.repeats)
 
 
