@@ -7,26 +7,30 @@ from pathlib import Path
 from typing import Literal
 
 from scan4mc.core.errors import InputError, OutputError
-from scan4mc.core.files import STDIO, StrPath, write_errors
+from scan4mc.core.files import (
+    INDEX_SUFFIXES,
+    StrPath,
+    is_stream,
+    output_name,
+    refuse_interleaving,
+    write_errors,
+)
 
 _COMPRESSION_SUFFIXES = (".gz", ".bgz", ".bz2", ".xz", ".zst", ".zip")
-
-
-def is_stream(path: StrPath) -> bool:
-    return path == STDIO
 
 
 @dataclass(frozen=True)
 class Format:
     suffixes: tuple[str, ...]
-    writer: str
+    opener: str
+    """The function of a file and a ScanHeader that returns its Stages, as "module:name" in this package."""
     default_rows: Literal["all", "calls"]
+    is_text: bool = False
     needs_context: bool = False
     takes_bins: bool = False
     streamable: bool = True
     """Whether the file is written from start to end, with no going back."""
-    index_suffixes: tuple[str, ...] = ()
-    """The writer puts one of these indexes beside the file."""
+    has_index: bool = False
 
     @property
     def name(self) -> str:
@@ -40,15 +44,15 @@ class Format:
 FORMATS = {
     known.name: known
     for known in (
-        Format((".parquet",), "parquet:ParquetWriter", "all"),
-        Format((".bed",), "bed:BedWriter", "calls"),
-        Format((".bed.gz",), "indexed_bed:IndexedBedWriter", "calls", index_suffixes=(".tbi", ".csi")),
-        Format((".tsv",), "tsv:TsvWriter", "calls", needs_context=True),
-        Format((".tsv.gz",), "tsv:TsvWriter", "calls", needs_context=True),
-        Format((".bw", ".bigwig"), "bigwig:BigWigWriter", "all", takes_bins=True, streamable=False),
-        Format((".bedgraph",), "bedgraph:BedGraphWriter", "all", takes_bins=True),
-        Format((".bb", ".bigbed"), "bigbed:BigBedWriter", "calls", streamable=False),
-        Format((".gff3", ".gff"), "gff3:Gff3Writer", "calls", needs_context=True),
+        Format((".parquet",), "parquet.writer:open_parquet", "all"),
+        Format((".bed",), "bed:open_bed", "calls", is_text=True),
+        Format((".bed.gz",), "tabix:open_indexed_bed", "calls", has_index=True),
+        Format((".tsv",), "tsv:open_tsv", "calls", is_text=True, needs_context=True),
+        Format((".tsv.gz",), "tsv:open_compressed_tsv", "calls", needs_context=True),
+        Format((".bw", ".bigwig"), "big.bigwig:open_bigwig", "all", takes_bins=True, streamable=False),
+        Format((".bedgraph",), "bedgraph:open_bedgraph", "all", is_text=True, takes_bins=True),
+        Format((".bb", ".bigbed"), "big.bigbed:open_bigbed", "calls", streamable=False),
+        Format((".gff3", ".gff"), "gff3:open_gff3", "calls", is_text=True, needs_context=True),
     )
 }
 SUFFIXES = tuple(suffix for known in FORMATS.values() for suffix in known.suffixes)
@@ -64,16 +68,14 @@ class Output:
 
     @property
     def name(self) -> str:
-        return "stdout" if self.path == STDIO else os.fspath(self.path)
+        return output_name(self.path)
 
     @property
     def index_paths(self) -> list[Path]:
-        """Every name that its index can have. Readers look beside a link, or beside the link's target."""
-        if is_stream(self.path):
+        """Every name that its index can have."""
+        if is_stream(self.path) or not self.format.has_index:
             return []
-        names = (os.fspath(self.path), os.path.realpath(self.path))
-        indexes = [Path(name + suffix) for name in names for suffix in self.format.index_suffixes]
-        return list({os.path.realpath(index): index for index in indexes}.values())
+        return [Path(f"{os.fspath(self.path)}{suffix}") for suffix in INDEX_SUFFIXES]
 
 
 def resolve_outputs(
@@ -100,6 +102,7 @@ def resolve_outputs(
                 f"cannot write {output.format.name} to {output.name}: this format cannot be streamed, "
                 "since its start is written last. Name a file with -o."
             )
+    refuse_interleaving(paths)
     if bin_size is not None and not any(output.format.takes_bins for output in outputs):
         raise InputError("--bin needs a bigWig (.bw) or bedGraph (.bedgraph) output. Add one, or drop --bin.")
     return outputs
@@ -150,7 +153,5 @@ def _format_without_suffix(path: StrPath, chosen: Format | None) -> Format:
     suffix = Path(path).suffix.lower()
     is_gzip = suffix in (".gz", ".bgz") and chosen.name.endswith(".gz")
     if suffix in _COMPRESSION_SUFFIXES and not is_gzip:
-        raise OutputError(
-            f"--format {chosen.name} contradicts the suffix of {path}. Make them agree."
-        )
+        raise OutputError(f"--format {chosen.name} contradicts the suffix of {path}. Make them agree.")
     return chosen

@@ -1,10 +1,13 @@
-"""What a scan hands to its outputs, and what each must do with it."""
+"""What a scan hands to its outputs, and the two steps that every format is split into.
+
+An encoder turns one chunk's rows into bytes on a worker. A writer then appends those bytes in order, and
+remembers only where they went, for the index or the footer. So nearly all the work is done in parallel.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import Any, BinaryIO, Generic, NamedTuple, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +16,12 @@ from scan4mc.core.alphabet import Scores, Windows
 from scan4mc.core.modifications import DEFAULT_MODIFICATION
 from scan4mc.core.motifs import Motif
 from scan4mc.genome.regions import Regions
+
+SITE_COLUMNS = ("chrom", "start", "end", "strand", "score", "pvalue")
+MOTIF_COLUMNS = ("modification", "motif")
+
+Content = TypeVar("Content")
+Encoded = TypeVar("Encoded")
 
 
 @dataclass(frozen=True)
@@ -31,6 +40,9 @@ class Sites:
 
     def __len__(self) -> int:
         return len(self.start)
+
+    def __getitem__(self, rows: slice) -> Self:
+        return type(self)(**{name: column[rows] for name, column in vars(self).items() if column is not None})
 
     @classmethod
     def concatenate(cls, parts: Sequence[Self]) -> Self:
@@ -57,33 +69,60 @@ class ScanHeader:
     possible_pvalues: NDArray[np.float32] | None = None
     """The same for its p-values."""
 
-    def scanned_lengths(self) -> dict[str, int]:
-        """The length of each record that can have rows, by name."""
-        records = np.unique(self.regions.record).tolist()
-        return {self.names[record]: self.lengths.item(record) for record in records}
+    @property
+    def scanned_records(self) -> NDArray[np.int64]:
+        """The records that can have rows."""
+        return self.regions.record[run_starts(self.regions.record)]
 
 
-class Writer(ABC):
-    """Writes one format to a draft path, which the scan renames once every output is finished.
+def run_starts(*columns: NDArray[Any]) -> NDArray[np.int64]:
+    """The rows at which any of the columns changes, with the first row. For 5 5 7 7 7 9, they are 0 2 5."""
+    changes = np.zeros(len(columns[0]), np.bool_)
+    changes[:1] = True
+    for column in columns:
+        changes[1:] |= column[1:] != column[:-1]
+    return np.flatnonzero(changes)
 
-    Every writer is made before the scan starts, so a constructor is the place to refuse a genome.
-    """
 
-    batch_rows: ClassVar[int] = 1 << 16
-    """Rows are pooled until there are this many."""
+class Encoder(ABC, Generic[Content, Encoded]):
+    """It never changes and can be pickled, so threads and other machines share it."""
 
-    def __init__(self, path: Path, header: ScanHeader) -> None:
-        self.path = path
-        self.header = header
+    min_rows = 1
+    """Fewer rows than this would not be stored compactly, and are pooled with those that follow."""
 
     @abstractmethod
-    def write(self, sites: Sites) -> None:
-        """Add the next rows, of which there is at least one."""
+    def encode(self, rows: Content) -> Encoded:
+        """Encode at least one row. The result depends on nothing else."""
+
+
+class Index(NamedTuple):
+    suffix: str
+    data: bytes
+
+
+class Writer(ABC, Generic[Encoded]):
+    """It writes nothing before its first `append` or `finish`, since the genome may yet be found faulty."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self.file = file
+
+    @abstractmethod
+    def append(self, encoded: Encoded) -> None: ...
 
     @abstractmethod
     def finish(self, summary: dict[str, Any]) -> None:
-        """Complete the file, or raise."""
+        """Complete the file."""
 
-    @abstractmethod
+    def index(self) -> Index | None:
+        """What belongs beside the finished file."""
+        return None
+
     def close(self) -> None:
-        """Release files and threads. It is called last, also after a failure."""
+        """Release any temporary files. It is called last, also after a failure."""
+
+
+class Stages(NamedTuple):
+    """What a format's `open_*` function returns. It raises OutputError for a genome that it cannot hold."""
+
+    encoder: Encoder[Any, Any]
+    writer: Writer[Any]

@@ -1,33 +1,22 @@
 """bedGraph, without a track line."""
 
-from collections.abc import Iterable
-from pathlib import Path
-from typing import Any
+from typing import BinaryIO
 
-import pyarrow as pa
-
-from scan4mc.outputs.base import ScanHeader, Sites, Writer
-from scan4mc.outputs.intervals import Intervals, signal_of
-from scan4mc.outputs.text import as_lines
+from scan4mc.outputs.base import ScanHeader, Stages
+from scan4mc.outputs.fractions import fraction_texts
+from scan4mc.outputs.intervals import Intervals, signal_stages
+from scan4mc.outputs.lines import LinePart, TextTable, tab_separated
+from scan4mc.outputs.text import LineEncoder, PlainWriter
 
 
-class BedGraphWriter(Writer):
-    def __init__(self, path: Path, header: ScanHeader) -> None:
-        super().__init__(path, header)
-        self._signal = signal_of(header)
-        self._names = pa.array(header.names, pa.string())
-        self._stream = path.open("wb")
+class BedGraphEncoder(LineEncoder[Intervals]):
+    def __init__(self, header: ScanHeader) -> None:
+        self._names = TextTable.of(header.names)
 
-    def write(self, sites: Sites) -> None:
-        self._write_intervals(self._signal.add(sites))
+    def parts(self, rows: Intervals) -> list[LinePart]:
+        values = fraction_texts(rows.value) if rows.value.dtype.kind == "f" else rows.value
+        return tab_separated(self._names.take(rows.record), rows.start, rows.end, values)
 
-    def finish(self, summary: dict[str, Any]) -> None:
-        self._write_intervals(self._signal.remainder())
-        self.close()
 
-    def close(self) -> None:
-        self._stream.close()
-
-    def _write_intervals(self, batches: Iterable[Intervals]) -> None:
-        for record, *columns in batches:
-            self._stream.write(memoryview(as_lines([self._names.take(record), *columns])))
+def open_bedgraph(file: BinaryIO, header: ScanHeader) -> Stages:
+    return signal_stages(header, BedGraphEncoder(header), PlainWriter(file))

@@ -1,12 +1,13 @@
-"""GFF3 in the shape of PacBio's modifications.gff."""
+"""GFF3 in the shape of PacBio's modifications.gff, with the Sequence Ontology's terms as types."""
 
-from collections.abc import Sequence
-from typing import Any
+from typing import BinaryIO
 from urllib.parse import quote
 
-from scan4mc.outputs.base import Sites
-from scan4mc.outputs.columns import chrom_column, context_column, strand_column
-from scan4mc.outputs.text import TextWriter, join_columns
+from scan4mc.core.modifications import MODIFICATIONS
+from scan4mc.outputs.base import ScanHeader, Sites, Stages
+from scan4mc.outputs.fractions import fraction_texts
+from scan4mc.outputs.lines import LinePart, TextTable, tab_separated
+from scan4mc.outputs.text import LineEncoder, MotifTexts, PlainWriter, context_texts, strand_texts
 
 
 def escape_seqid(name: str) -> str:
@@ -14,21 +15,30 @@ def escape_seqid(name: str) -> str:
     return quote(name, safe=":^*$@!+?|").replace("~", "%7E")
 
 
-class Gff3Writer(TextWriter):
-    def preamble(self) -> str:
-        return "##gff-version 3\n"
+class Gff3Encoder(LineEncoder[Sites]):
+    def __init__(self, header: ScanHeader) -> None:
+        self._names = TextTable.of(map(escape_seqid, header.names))
+        self._types = MotifTexts(
+            header,
+            lambda motif: MODIFICATIONS[motif.modification].ontology_term,
+            MODIFICATIONS[header.modification].ontology_term,
+        )
+        self._motifs = MotifTexts(header, lambda motif: f";motif={motif.letters}")
 
-    def columns(self, sites: Sites) -> Sequence[Any]:
-        seqid, position = chrom_column(sites, self.header.names, escape_seqid), sites.start + 1
-        attributes = join_columns(["context=", context_column(sites), ";pvalue=", sites.pvalue], "")
-        return [
-            seqid,
+    def parts(self, rows: Sites) -> list[LinePart]:
+        position = rows.start + 1
+        return tab_separated(
+            self._names.take(rows.record),
             "scan4mc",
-            "m4C",
+            self._types.of(rows),
             position,
             position,
-            sites.score,
-            strand_column(sites),
+            fraction_texts(rows.score),
+            strand_texts(rows),
             ".",
-            attributes,
-        ]
+            ["context=", context_texts(rows), ";pvalue=", fraction_texts(rows.pvalue), self._motifs.of(rows)],
+        )
+
+
+def open_gff3(file: BinaryIO, header: ScanHeader) -> Stages:
+    return Stages(Gff3Encoder(header), PlainWriter(file, b"##gff-version 3\n"))

@@ -1,54 +1,67 @@
-"""What the tab-separated formats share."""
+"""What the text formats share."""
 
-import sys
 from abc import abstractmethod
-from collections.abc import Sequence
-from pathlib import Path
-from typing import IO, Any
+from collections.abc import Callable
+from typing import Any, BinaryIO
 
-import pyarrow as pa
-import pyarrow.compute as pc
-from xopen import xopen
+import numpy as np
 
-from scan4mc.core.files import STDIO
-from scan4mc.outputs.base import ScanHeader, Sites, Writer
+from scan4mc.core.alphabet import LETTERS, Codes
+from scan4mc.core.jit import kernel
+from scan4mc.core.motifs import Motif
+from scan4mc.outputs.base import Content, Encoder, ScanHeader, Sites, Writer
+from scan4mc.outputs.lines import Bytes, LinePart, TextColumn, TextTable, format_lines
 
-
-def join_columns(columns: Sequence[Any], separator: str = "\t") -> pa.Array:
-    """One text a row, from Arrow arrays, NumPy arrays and constant strings."""
-    texts = [column if isinstance(column, str) else pc.cast(column, pa.string()) for column in columns]
-    return pc.binary_join_element_wise(*texts, separator)
+_STRANDS = TextTable.of("+-")
 
 
-def as_lines(columns: Sequence[Any]) -> pa.Buffer:
-    """Unlike Arrow's CSV writer, this leaves a name with a quotation mark as it is."""
-    *leading, last = columns
-    lines = join_columns([*leading, join_columns([last, "\n"], "")])
-    return lines.buffers()[2][: pc.sum(pc.binary_length(lines)).as_py()]
-
-
-class TextWriter(Writer):
-    def __init__(self, path: Path, header: ScanHeader) -> None:
-        super().__init__(path, header)
-        self._stream = self.open()
-        self._stream.write(self.preamble().encode())
-
-    def open(self) -> IO[bytes]:
-        if str(self.path) == STDIO:
-            return open(sys.stdout.fileno(), "wb", closefd=False)
-        return xopen(self.path, "wb", threads=0, format="gz" if self.path.suffix.lower() == ".gz" else None)
-
-    def preamble(self) -> str:
-        return ""
-
+class LineEncoder(Encoder[Content, Bytes]):
     @abstractmethod
-    def columns(self, sites: Sites) -> Sequence[Any]: ...
+    def parts(self, rows: Content) -> list[LinePart]: ...
 
-    def write(self, sites: Sites) -> None:
-        self._stream.write(memoryview(as_lines(self.columns(sites))))
+    def encode(self, rows: Content) -> Bytes:
+        return format_lines(self.parts(rows)).data
+
+
+class PlainWriter(Writer[Bytes | bytes]):
+    """A file that is its pieces end to end, between two constants."""
+
+    def __init__(self, file: BinaryIO, heading: bytes = b"", ending: bytes = b"") -> None:
+        super().__init__(file)
+        self._unwritten_heading, self._ending = heading, ending
+
+    def append(self, encoded: Bytes | bytes) -> None:
+        self.file.write(self._unwritten_heading)
+        self._unwritten_heading = b""
+        self.file.write(encoded)
 
     def finish(self, summary: dict[str, Any]) -> None:
-        self.close()
+        self.append(self._ending)
 
-    def close(self) -> None:
-        self._stream.close()
+
+class MotifTexts:
+    """Something that each row's motif decides. A scan that is not by motif has one text for every row."""
+
+    def __init__(self, header: ScanHeader, text_of: Callable[[Motif], str], otherwise: str = "") -> None:
+        self._table = TextTable.of(map(text_of, header.motifs or ()))
+        self._otherwise = otherwise
+
+    def of(self, sites: Sites) -> LinePart:
+        return self._otherwise if sites.motif is None else self._table.take(sites.motif)
+
+
+def strand_texts(sites: Sites) -> TextColumn:
+    return TextColumn(_STRANDS, sites.minus)
+
+
+def context_texts(sites: Sites) -> TextColumn:
+    assert sites.context is not None
+    letters = np.empty_like(sites.context, order="C")
+    _spell_bases(sites.context.ravel(), LETTERS, letters.ravel())
+    return TextTable.of_rows(letters).in_order()
+
+
+@kernel
+def _spell_bases(codes: Codes, alphabet: Bytes, letters: Bytes) -> None:
+    for index in range(len(codes)):
+        letters[index] = alphabet[codes[index]]

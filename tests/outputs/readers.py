@@ -1,4 +1,4 @@
-"""Each format read back without scan4mc, and what it should hold, given the Parquet rows."""
+"""Each format read back by another program, and what it should hold, given the Parquet rows."""
 
 import csv
 import gzip
@@ -11,13 +11,17 @@ import pyarrow.parquet as pq
 import pyBigWig
 import pytest
 
+from scan4mc.outputs import format_of
+
+HARMLESS_WARNINGS = ("index file", "##sequence-region")
+
 
 def tool(name, *arguments):
     """The lines that a program prints, split at tabs."""
     if shutil.which(name) is None:
         pytest.skip(f"{name} is not on PATH")
     done = subprocess.run([name, *map(str, arguments)], capture_output=True, text=True, check=True)
-    assert done.stderr == "" or "index file" in done.stderr
+    assert all(any(text in line for text in HARMLESS_WARNINGS) for line in done.stderr.splitlines())
     return [line.split("\t") for line in done.stdout.splitlines()]
 
 
@@ -40,7 +44,7 @@ def as_sites(rows):
 
 
 def read_parquet(path):
-    return as_sites([list(row.values()) for row in pq.read_table(path).to_pylist()])
+    return as_sites(zip(*pq.read_table(path).to_pydict().values(), strict=True))
 
 
 def read_tsv(path):
@@ -98,3 +102,15 @@ READERS = {
     "gff3": (read_gff3, list),
 }
 """By format: its reader, and its rows as a function of the sites."""
+
+
+def assert_holds(path, sites, name=None):
+    read, expected = READERS[name or format_of(path).name]
+    assert read(path) == expected(sites)
+
+
+def summary_of(rows):
+    """The bases, the lowest and highest value, and the sum, of rows that are (start, end, value)."""
+    values = [value for _, _, value in rows]
+    total = sum((end - start) * float(value) for start, end, value in rows)
+    return sum(end - start for start, end, _ in rows), min(values), max(values), total

@@ -5,7 +5,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import scan4mc
-from scan4mc.outputs.base import Writer
 from tests.outputs.conftest import AWKWARD_RECORDS
 from tests.outputs.readers import read_bedgraph, read_bigwig, read_parquet
 
@@ -44,7 +43,6 @@ def test_bins_of_regions_and_selections_in_tiny_batches(genome, sites, size, edg
     texts = [f"{name}:{start + 1}-{end}" for name, start, end in regions]
     path = genome.with_name("bins.bedgraph")
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Writer, "batch_rows", 3)
         patch.setattr("scan4mc.outputs.intervals._BINS_PER_BATCH", 5)
         scan4mc.scan_to(
             genome, path, "e_coli", bin_size=size, region=texts, max_pvalue=max_pvalue, chunk_size=90

@@ -1,0 +1,58 @@
+"""bgzip (BGZF): gzip in blocks that stand alone, so that each worker compresses its own.
+
+Every gzip reader takes the blocks end to end as one file. The SAM specification describes them.
+"""
+
+import struct
+from typing import NamedTuple
+
+import numpy as np
+from isal import igzip_lib
+from numpy.typing import NDArray
+
+from scan4mc.outputs.base import Encoder, Sites
+from scan4mc.outputs.lines import Bytes
+from scan4mc.outputs.text import LineEncoder
+
+# It leaves room for text that does not compress, since a whole block may not pass 64 kB.
+_TEXT_PER_BLOCK = 0xFF00
+_LEVEL = 1
+# Every block starts with these bytes, and then its own size less one.
+_BLOCK_START = bytes.fromhex("1f8b08040000000000ff060042430200")
+_HEADER_SIZE = len(_BLOCK_START) + 2
+
+END_OF_FILE = _BLOCK_START + bytes.fromhex("1b0003000000000000000000")
+"""An empty block, by which readers know that nothing was cut off."""
+MIN_ROWS = 512
+
+
+class Blocks(NamedTuple):
+    data: bytes
+    starts: NDArray[np.int64]
+
+    def virtual_offsets(self, text_offsets: NDArray[np.int64]) -> NDArray[np.int64]:
+        """An index points at text by its block's offset, shifted up 16 bits, plus its place in the block."""
+        block, within = np.divmod(text_offsets, _TEXT_PER_BLOCK)
+        return (self.starts[block] << 16) | within
+
+
+def compress(text: Bytes | bytes) -> Blocks:
+    view = memoryview(text)
+    parts: list[bytes] = []
+    starts, size = [], 0
+    for at in range(0, len(view), _TEXT_PER_BLOCK):
+        body = igzip_lib.compress(view[at : at + _TEXT_PER_BLOCK], _LEVEL, igzip_lib.COMP_GZIP_NO_HDR)
+        parts += [_BLOCK_START, struct.pack("<H", _HEADER_SIZE + len(body) - 1), body]
+        starts.append(size)
+        size += _HEADER_SIZE + len(body)
+    return Blocks(b"".join(parts), np.array(starts, np.int64))
+
+
+class BgzipEncoder(Encoder[Sites, bytes]):
+    min_rows = MIN_ROWS
+
+    def __init__(self, lines: LineEncoder[Sites]) -> None:
+        self._lines = lines
+
+    def encode(self, rows: Sites) -> bytes:
+        return compress(self._lines.encode(rows)).data

@@ -1,0 +1,50 @@
+"""bigWig, with the values of the bedGraph."""
+
+import struct
+from typing import BinaryIO
+
+import numpy as np
+
+from scan4mc.outputs.base import Encoder, ScanHeader, Stages
+from scan4mc.outputs.big.blocks import MIN_ROWS, BlockPlan
+from scan4mc.outputs.big.writer import BigKind, BigPiece, BigWriter, RecordList
+from scan4mc.outputs.big.zoom import reductions_for, zoom
+from scan4mc.outputs.intervals import Intervals, signal_stages
+
+BIGWIG = BigKind("bigWig", 0x888FFC26)
+
+# A block starts with its record, start and end, a step, its items' common length, their kind and their count.
+_BLOCK_HEAD = struct.Struct("<5IBxH")
+_WITH_ENDS, _OF_ONE_LENGTH = 1, 2
+_BIN = np.dtype([("start", "<u4"), ("end", "<u4"), ("value", "<f4")])
+_SITE = np.dtype([("start", "<u4"), ("value", "<f4")])
+
+
+class BigWigEncoder(Encoder[Intervals, BigPiece]):
+    min_rows = MIN_ROWS
+
+    def __init__(self, records: RecordList, reductions: list[int], has_bins: bool) -> None:
+        self._number_of_record, self._reductions = records.number_of_record, reductions
+        self._has_bins = has_bins
+
+    def encode(self, rows: Intervals) -> BigPiece:
+        rows = rows._replace(record=self._number_of_record.take(rows.record))
+        items = np.empty(len(rows.start), _BIN if self._has_bins else _SITE)
+        items["start"], items["value"] = rows.start, rows.value
+        if self._has_bins:
+            items["end"] = rows.end
+        length, kind = (0, _WITH_ENDS) if self._has_bins else (1, _OF_ONE_LENGTH)
+
+        plan = BlockPlan(rows.record, rows.start, rows.end)
+        bodies = (
+            _BLOCK_HEAD.pack(chrom, start, end, 0, length, kind, block.stop - block.start)
+            + items[block].tobytes()
+            for (chrom, start, _, end, _, _), block in zip(plan.entries.tolist(), plan.slices(), strict=True)
+        )
+        return BigPiece(plan.compress(bodies), zoom(rows, self._reductions))
+
+
+def open_bigwig(file: BinaryIO, header: ScanHeader) -> Stages:
+    records, reductions = RecordList(header, BIGWIG), reductions_for(header.bin_size)
+    encoder = BigWigEncoder(records, reductions, has_bins=header.bin_size is not None)
+    return signal_stages(header, encoder, BigWriter(file, BIGWIG, records, reductions))

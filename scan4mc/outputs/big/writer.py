@@ -1,0 +1,166 @@
+"""Putting the workers' blocks into one file, with its trees and its zoom levels.
+
+    header | zoom headers | autoSql | totals | name tree | rows | their index | each zoom level, its index
+
+The name tree comes before the rows, where IGV and JBrowse look for it. Readers search it for a name in byte
+order, so records are numbered in that order. The blocks stay in the order of the scan, since readers reach
+them through an index. A zoom level is read with few requests only if its blocks lie together, so the fine
+levels wait in temporary files until the rows have ended.
+"""
+
+import shutil
+import struct
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, BinaryIO, NamedTuple
+
+import numpy as np
+
+from scan4mc.core.errors import OutputError
+from scan4mc.outputs.base import ScanHeader, Writer
+from scan4mc.outputs.big import zoom
+from scan4mc.outputs.big.blocks import BLOCK_ENTRY, BigBlocks
+from scan4mc.outputs.big.trees import block_index, name_tree
+
+_VERSION = 4
+_HEADER = struct.Struct("<IHHQQQHHQQIQ")
+_ZOOM_HEADER = struct.Struct("<I4xQQ")
+_TOTALS = struct.Struct("<Qdddd")
+_ROW_COUNT, _SUMMARY_COUNT = struct.Struct("<Q"), struct.Struct("<I")
+_AUTOSQL_AT = _HEADER.size + zoom.MAX_LEVELS * _ZOOM_HEADER.size
+
+
+class BigKind(NamedTuple):
+    name: str
+    magic: int
+    columns: int = 0
+    """A bigWig has none, and counts its blocks where a bigBed counts its rows."""
+    autosql: bytes = b""
+
+
+class BigPiece(NamedTuple):
+    rows: BigBlocks
+    zoomed: zoom.Zoomed
+
+
+class RecordList:
+    """The records that a file lists, which include those with no rows, so that asking for one is no error."""
+
+    def __init__(self, header: ScanHeader, kind: BigKind) -> None:
+        longest = header.lengths[header.scanned_records].max(initial=0)
+        if longest > zoom.MAX_POSITION:
+            raise OutputError(
+                f"the limit of {kind.name} is {zoom.MAX_POSITION:,} bases in a record, and this scan has one "
+                f"of {longest:,}. Write .bedgraph or .bed.gz instead, or choose records with --regions."
+            )
+        listed = np.flatnonzero((header.lengths > 0) & (header.lengths <= zoom.MAX_POSITION)).tolist()
+        # Text sorts as its UTF-8 bytes do.
+        listed.sort(key=header.names.__getitem__)
+        self.names = [header.names[record].encode() for record in listed]
+        self.lengths = header.lengths[listed]
+        self.number_of_record = np.zeros(len(header.names), np.uint32)
+        self.number_of_record[listed] = np.arange(len(listed))
+
+
+class _BlockRun:
+    """Blocks that are appended to one file, with their places counted from the first of them."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self.file = file
+        self._entries = bytearray()
+        self.size = self.items = self.blocks = self.longest = 0
+
+    def append(self, blocks: BigBlocks) -> None:
+        entries = blocks.entries.copy()
+        entries["offset"] += self.size
+        self._entries += entries.tobytes()
+        self.size += self.file.write(blocks.data)
+        self.items += blocks.items
+        self.blocks += len(entries)
+        self.longest = max(self.longest, blocks.longest)
+
+    def index(self, offset: int) -> bytes:
+        """The index that follows these blocks, if they start at `offset`."""
+        entries = np.frombuffer(self._entries, BLOCK_ENTRY).copy()
+        entries["offset"] += offset
+        return block_index(entries, offset + self.size)
+
+
+class BigWriter(Writer[BigPiece]):
+    def __init__(self, file: BinaryIO, kind: BigKind, records: RecordList, reductions: list[int]) -> None:
+        super().__init__(file)
+        self._kind, self._reductions = kind, reductions
+        self._totals_at = _AUTOSQL_AT + len(kind.autosql)
+        self._names_at = self._totals_at + _TOTALS.size
+        self._names = name_tree(records.names, records.lengths, self._names_at)
+        self._count_at = self._names_at + len(self._names)
+        self._rows_at = file.seek(self._count_at + _ROW_COUNT.size)
+        self._rows = _BlockRun(file)
+        self._levels: list[_BlockRun] = []
+        self._coarse = bytearray()
+        self._totals = zoom.Totals(0, 0, 0, 0, 0)
+
+    def append(self, encoded: BigPiece) -> None:
+        self._rows.append(encoded.rows)
+        for level, blocks in enumerate(encoded.zoomed.fine_levels):
+            self._level(level).append(blocks)
+        self._coarse += encoded.zoomed.coarse.tobytes()
+        self._totals = self._totals.merged(encoded.zoomed.totals)
+
+    def finish(self, summary: dict[str, Any]) -> None:
+        file, kind = self.file, self._kind
+        index_at = file.tell()
+        file.write(self._rows.index(self._rows_at))
+        self._add_coarse_levels()
+        zoom_headers = [self._write_level(level) for level in self._useful_levels()]
+        file.write(struct.pack("<I", kind.magic))
+
+        sections = self._names_at, self._count_at, index_at
+        autosql_at = _AUTOSQL_AT if kind.autosql else 0
+        longest = max(run.longest for run in [self._rows, *self._levels])
+        details = kind.columns, kind.columns, autosql_at, self._totals_at, longest, 0
+        file.seek(0)
+        file.write(_HEADER.pack(kind.magic, _VERSION, len(zoom_headers), *sections, *details))
+        file.write(b"".join(zoom_headers))
+        file.seek(_AUTOSQL_AT)
+        file.write(kind.autosql + _TOTALS.pack(*self._totals) + self._names)
+        file.write(_ROW_COUNT.pack(self._rows.items if kind.columns else self._rows.blocks))
+
+    def close(self) -> None:
+        for level in self._levels:
+            # What could not be flushed is no longer wanted.
+            with suppress(OSError):
+                level.file.close()
+
+    def _level(self, level: int) -> _BlockRun:
+        if level == len(self._levels):
+            # The system's own folder for temporary files is often small, or is in memory.
+            self._levels.append(_BlockRun(tempfile.TemporaryFile(dir=Path(self.file.name).parent)))  # noqa: SIM115
+        return self._levels[level]
+
+    def _add_coarse_levels(self) -> None:
+        summaries = np.frombuffer(self._coarse, zoom.SUMMARY)
+        for level in range(zoom.FINE_LEVELS, zoom.MAX_LEVELS if len(summaries) else 0):
+            summaries = zoom.merge(summaries, self._reductions[level])
+            self._level(level).append(zoom.summary_blocks(summaries))
+
+    def _useful_levels(self) -> list[int]:
+        """Those that at least halve what a browser must read. IGV needs one in any case."""
+        useful, items = [], self._rows.items
+        for number, level in enumerate(self._levels):
+            if 2 * level.items <= items:
+                useful.append(number)
+                items = level.items
+        return useful or ([0] if self._levels else [])
+
+    def _write_level(self, number: int) -> bytes:
+        """Copy a level into the file, and return its header."""
+        file, level = self.file, self._levels[number]
+        count_at = file.tell()
+        file.write(_SUMMARY_COUNT.pack(level.items))
+        level.file.seek(0)
+        shutil.copyfileobj(level.file, file)
+        index_at = file.tell()
+        file.write(level.index(index_at - level.size))
+        return _ZOOM_HEADER.pack(self._reductions[number], count_at, index_at)
