@@ -209,11 +209,3 @@ class ModelChoice:
             return given_models(self._given_motifs, organisms)
         wanted = wanted_modifications(self.modification)
         return table_models(self.motifs, self._given_motifs, wanted, genome, organisms)
-
-
-def build_pipeline(species: Any, method: Any, model: Any, options: Any, progress: Any) -> Any:
-    from scan4mc.scanning.plan import WindowPlan
-
-    choice = ModelChoice(species, method, model)
-    chosen = choice.fixed_model(progress is True)
-    return WindowPlan(chosen, options, None if options.prefilter is None else choice.prefilter_model(chosen))

@@ -1,15 +1,20 @@
-"""What was written for a genome, and from what. A rerun skips a genome on the strength of this alone."""
+"""What was written for a genome, and from what.
+
+A rerun skips a genome on the strength of its receipt alone, and replaces only the files that one lists.
+"""
 
 import hashlib
 import json
-from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from scan4mc.core.errors import InputError
-from scan4mc.core.files import StrPath, read_errors, staged, write_errors
-from scan4mc.outputs import index_paths
+from scan4mc.core.files import INDEX_SUFFIXES, StrPath, read_errors
+
+Digests = dict[str, str]
+"""The SHA-256 of each file, by name."""
 
 
 def digest(path: StrPath) -> str:
@@ -24,9 +29,22 @@ def input_digest(path: StrPath) -> str:
         return digest(path)
 
 
-def output_digests(path: Path) -> dict[str, str]:
-    """Of an output and its index, by file name."""
-    return {file.name: digest(file) for file in (path, *index_paths(path)) if file.is_file()}
+def has_digest(path: Path, expected: object) -> bool:
+    try:
+        return input_digest(path) == expected
+    except InputError:
+        return False
+
+
+def with_indexes(names: Iterable[str]) -> list[str]:
+    """Each name, and every name that an index of that file can have."""
+    return [f"{name}{suffix}" for name in names for suffix in ("", *INDEX_SUFFIXES)]
+
+
+def output_digests(path: Path) -> Digests:
+    """The digests of an output and of its index."""
+    files = [path.with_name(name) for name in with_indexes([path.name])]
+    return {file.name: digest(file) for file in files if file.is_file()}
 
 
 @dataclass(frozen=True)
@@ -34,24 +52,43 @@ class Receipt:
     genome: str
     """Its path from the output folder, so that the two can move together."""
     key: dict[str, object]
-    """All that decides the rows."""
-    outputs: dict[str, dict[str, str]]
+    """All that decides the result."""
+    outputs: dict[str, Digests]
     counts: dict[str, int]
     run: str
+    model: dict[str, Any] = field(default_factory=dict)
+    motifs: list[dict[str, Any]] | None = None
+    """The motifs that were scanned for, as the scan's summary has them."""
+    measured: list[dict[str, Any]] | None = None
+    """The motifs of the sample's own calls."""
 
     @classmethod
     def load(cls, path: Path) -> Self | None:
-        """A missing or damaged receipt vouches for nothing."""
+        """A missing or damaged receipt vouches for nothing, nor does one that points out of the folder."""
         try:
-            return cls(**json.loads(path.read_bytes()))
-        except (OSError, ValueError, TypeError):
+            receipt = cls(**json.loads(path.read_bytes()))
+            names = [*receipt.outputs, *receipt.files]
+            is_sound = isinstance(receipt.genome, str) and isinstance(receipt.key, dict)
+            return receipt if is_sound and all(name[0] != "." and "/" not in name for name in names) else None
+        except (OSError, ValueError, TypeError, AttributeError, IndexError):
             return None
 
-    def save(self, path: Path) -> None:
-        with staged(path) as draft, write_errors(path):
-            draft.write_text(json.dumps(asdict(self), indent=1))
+    def to_json(self) -> str:
+        return json.dumps(asdict(self), indent=1)
+
+    @property
+    def files(self) -> Digests:
+        return {name: value for digests in self.outputs.values() for name, value in digests.items()}
+
+    def has_settings(self, settings: Mapping[str, object]) -> bool:
+        return all(self.key.get(name) == value for name, value in settings.items())
 
     def covers(self, key: dict[str, object], outputs: Iterable[Path]) -> bool:
+        """Whether these outputs were made from this key, and are still as they were written."""
         return self.key == key and all(
-            self.outputs.get(path.name) == output_digests(path) for path in outputs
+            path.name in self.outputs
+            and all(
+                has_digest(path.with_name(name), value) for name, value in self.outputs[path.name].items()
+            )
+            for path in outputs
         )

@@ -1,13 +1,12 @@
 """Running tasks here or on a Dask cluster. Each runner yields (task number, outcome) as they end."""
 
 import threading
-from collections.abc import Generator, Iterator, Mapping
+from collections.abc import Generator, Mapping
 from concurrent.futures import CancelledError, ThreadPoolExecutor, as_completed
-from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from scan4mc.batching.task import GenomeTask, Outcome, scan_genome
-from scan4mc.core.errors import InputError, require_extra
+from scan4mc.core.errors import require_extra
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -54,21 +53,3 @@ def run_on_cluster(tasks: Mapping[int, GenomeTask], client: "Client") -> Outcome
     finally:
         for future in futures:
             future.release()
-
-
-@contextmanager
-def connect(scheduler: "str | Client | None") -> Iterator["Client | None"]:
-    """A client that the caller made is left open."""
-    if not isinstance(scheduler, str):
-        yield scheduler
-        return
-    distributed = require_extra("distributed", "dask")
-    try:
-        client = distributed.Client(scheduler, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise InputError(
-            f"cannot reach a Dask scheduler at {scheduler} ({error}). "
-            "Give the address that `dask scheduler` prints, such as tcp://127.0.0.1:8786."
-        ) from error
-    with client:
-        yield client

@@ -1,24 +1,52 @@
 """A sample sheet, which has a header, or a list with one path a line."""
 
+import difflib
 import os
-from collections.abc import Iterator
 from pathlib import Path
 
 from scan4mc.batching.sample import Sample
 from scan4mc.core.errors import InputError
 from scan4mc.core.names import bare_name
-from scan4mc.core.tables import Row, read_rows
+from scan4mc.core.tables import Header, Row, find_header, read_rows
 
-# Of a column's spellings, the first that the header has is used.
 COLUMNS = {
-    "genome": ("genome", "genomepath", "genomefile", "fasta", "path", "file"),
-    "sample": ("sample", "samplename", "sampleid", "name", "id"),
-    "species": ("species", "speciesname"),
+    "genome": ("genome", "genome path", "genome file", "fasta", "path", "file"),
+    "sample": ("sample", "sample name", "sample id", "name", "id"),
+    "species": ("species", "species name"),
     "method": ("method",),
-    "model": ("model", "modelpath", "modelfile"),
+    "model": ("model", "model path", "model file"),
+    "circular": ("circular", "is circular", "topology"),
+    "bins": ("bins", "bins path", "bins file"),
+    "calls": ("calls", "calls path", "calls file"),
 }
 
-_ROWS_TO_FIND_HEADER = 50
+# A title that has one of these parts may be meant for a column, or may only describe the sample.
+_HINTS_OF_COLUMN = {
+    "species": ("species", "organism", "taxon", "scientificname", "latinname"),
+    "circular": ("circular", "linear"),
+    "calls": ("pileup", "bedmethyl", "modifications", "basemods"),
+    "model": ("modelname",),
+    "method": ("methodname",),
+    "bins": ("binstable",),
+}
+_BATCH_OPTIONS = (
+    *("motif", "motifs", "modification", "per-record", "enzyme-model", "format", "region", "regions"),
+    *("strand", "max-pvalue", "min-score", "all", "prefilter", "bin"),
+)
+_OPTION_OF_TITLE = {
+    **{bare_name(option): option for option in _BATCH_OPTIONS},
+    "pvalue": "max-pvalue",
+    "cutoff": "min-score",
+    "threshold": "min-score",
+    "bed": "regions",
+    "allsites": "all",
+    "binsize": "bin",
+}
+_NOTE = "note"
+_FLAGS = {
+    **dict.fromkeys(("yes", "y", "true", "t", "1", "1.0", "circular"), True),
+    **dict.fromkeys(("no", "n", "false", "f", "0", "0.0", "linear"), False),
+}
 
 Entry = dict[str, str]
 
@@ -26,12 +54,11 @@ Entry = dict[str, str]
 def parse_sheet(text: str, source: str, folder: Path) -> list[Sample]:
     """`folder` is the one that holds the sheet."""
     lines = [f"{line}\n" for line in text.split("\n")]
-    headers = [
-        row for row in read_rows(lines, source)[:_ROWS_TO_FIND_HEADER] if "genome" in _columns(row)
-    ]
-    if headers:
-        header = max(headers, key=lambda row: len(_columns(row)))
-        entries = list(_sheet_entries(read_rows(lines, source), header, source))
+    rows = read_rows(lines, source)
+    if header := find_header(rows, COLUMNS, ["genome"], source):
+        body = list(header.body(rows, source))
+        _refuse_ignored_settings(header, body, source)
+        entries = [_entry(header, row, source) for row in body]
     else:
         entries = [{"genome": path} for line in lines if (path := line.strip().strip('"')) and path[0] != "#"]
     if not entries:
@@ -42,22 +69,60 @@ def parse_sheet(text: str, source: str, folder: Path) -> list[Sample]:
     relative = [genome for genome in genomes if not _located(genome, Path()).is_absolute()]
     if not _any_exists(relative, folder) and _any_exists(relative, Path()):
         folder = Path()
-    if not headers and not _any_exists(genomes, folder):
+    if header is None and not _any_exists(genomes, folder):
         raise InputError(
             f"read as a list of genomes, it names none that exists; the first is {genomes[0][:80]!r}. "
             "A sample sheet needs a header row with a column named genome.",
             source,
         )
-    return [
-        Sample(
-            _located(entry["genome"], folder),
-            entry.get("sample"),
-            entry.get("species"),
-            entry.get("method"),
-            _located(entry["model"], folder) if "model" in entry else None,
+    return [_sample(entry, folder) for entry in entries]
+
+
+def _refuse_ignored_settings(header: Header, body: list[Row], source: str) -> None:
+    """Other columns are the user's notes, unless they look as if they should change the result."""
+    for place, title in header.other_titles().items():
+        name = bare_name(title)
+        if name.startswith(_NOTE) or not any(any(row.cells[place : place + 1]) for row in body):
+            continue
+        if name in _OPTION_OF_TITLE:
+            remedy = f"Give --{_OPTION_OF_TITLE[name]} for the whole batch"
+        elif column := _column_resembling(name, header):
+            remedy = f"If it is meant as the sheet's `{column}`, name it so"
+        else:
+            continue
+        raise InputError(
+            f"the column {title[:60]!r} would be ignored. {remedy}. If it only describes the samples, "
+            f"start its title with `{_NOTE}`.",
+            source,
+            header.line,
         )
-        for entry in entries
-    ]
+
+
+def _column_resembling(name: str, header: Header) -> str | None:
+    absent = [column for column in _HINTS_OF_COLUMN if column not in header.columns]
+    hinted = [column for column in absent if any(hint in name for hint in _HINTS_OF_COLUMN[column])]
+    return next(iter(hinted or difflib.get_close_matches(name, absent, cutoff=0.8)), None)
+
+
+def _entry(header: Header, row: Row, source: str) -> Entry:
+    entry = {column: cell for column in header.columns if (cell := header.cell(row, column))}
+    if "genome" not in entry:
+        raise InputError("this row names no genome. Fill it in, or remove the row.", source, row.line)
+    if entry.get("circular", "no").lower() not in _FLAGS:
+        raise InputError(f"`circular` is yes or no, not {entry['circular'][:40]!r}", source, row.line)
+    return entry
+
+
+def _sample(entry: Entry, folder: Path) -> Sample:
+    paths = {name: _located(entry[name], folder) for name in ("model", "bins", "calls") if name in entry}
+    return Sample(
+        genome=_located(entry["genome"], folder),
+        name=entry.get("sample"),
+        species=entry.get("species"),
+        method=entry.get("method"),
+        circular=_FLAGS.get(entry.get("circular", "").lower()),
+        **paths,
+    )
 
 
 def _located(path: str, folder: Path) -> Path:
@@ -66,37 +131,3 @@ def _located(path: str, folder: Path) -> Path:
 
 def _any_exists(paths: list[str], folder: Path) -> bool:
     return any(os.path.lexists(_located(path, folder)) for path in paths)
-
-
-def _titles(row: Row) -> list[str]:
-    return [bare_name(cell) for cell in row.cells]
-
-
-def _columns(row: Row) -> dict[str, str]:
-    titles = _titles(row)
-    found = {column: [title for title in known if title in titles] for column, known in COLUMNS.items()}
-    return {column: spellings[0] for column, spellings in found.items() if spellings}
-
-
-def _sheet_entries(rows: list[Row], header: Row, source: str) -> Iterator[Entry]:
-    titles, columns = _titles(header), _columns(header)
-    for title in columns.values():
-        if titles.count(title) > 1:
-            raise InputError(f"two columns are named {title}. Keep one.", source, header.line)
-    for row in rows:
-        if row.line <= header.line or _columns(row) == columns:
-            continue
-        # A sample may be called #1, so a comment is a row with no other cell, or a first path with a #.
-        if row.cells[0].startswith("#") and (titles[0] == columns["genome"] or not any(row.cells[1:])):
-            continue
-        if any(row.cells[len(titles) :]):
-            raise InputError(
-                "this row has more cells than the header. Quote a cell that holds the separator.",
-                source,
-                row.line,
-            )
-        cells = dict(zip(titles, row.cells, strict=False))
-        entry = {column: cells[title] for column, title in columns.items() if cells.get(title)}
-        if "genome" not in entry:
-            raise InputError("this row names no genome. Fill it in, or remove the row.", source, row.line)
-        yield entry

@@ -1,12 +1,13 @@
 """What became of each genome of a batch."""
 
-import csv
 from collections import Counter
-from dataclasses import dataclass, fields
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 
-from scan4mc.core.files import staged, write_errors
-from scan4mc.core.tables import spreadsheet_text
+from scan4mc.batching.folder import SURVEY_NAME
+from scan4mc.batching.survey import SurveyRow
+from scan4mc.core.tsv import write_table
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,39 +28,44 @@ class SampleResult:
     """File names in the output folder."""
     model_checksum: str | None = None
     error: str = ""
+    motifs: tuple[str, ...] = ()
+    """The motifs that were scanned for, each as MOTIF:POSITION:MODIFICATION."""
+    unassigned_enzymes: int | None = None
+    """In a scan by genes, the methyltransferases whose motif could not be predicted."""
+    note: str = ""
+    """Which of its earlier files were kept, and where."""
 
 
 @dataclass(frozen=True)
 class BatchSummary:
     samples: list[SampleResult]
     table: Path
+    survey: list[SurveyRow] = field(default_factory=list)
+    """The rows of motifs.tsv."""
+    warnings: list[str] = field(default_factory=list)
+    """What the user must know of the folder's earlier files."""
 
     @property
     def failed(self) -> list[SampleResult]:
         return [sample for sample in self.samples if sample.status == "failed"]
 
-    def save(self) -> None:
-        with (
-            staged(self.table) as draft,
-            write_errors(self.table),
-            draft.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file,
-        ):
-            writer = csv.writer(file, delimiter="\t", lineterminator="\n")
-            writer.writerow(column.name for column in fields(SampleResult))
-            writer.writerows(map(_cell, vars(sample).values()) for sample in self.samples)
-
     def __str__(self) -> str:
         count = Counter(sample.status for sample in self.samples)
-        return (
+        lines = [
             f"{len(self.samples):,} genome(s): {count['scanned']:,} scanned, {count['skipped']:,} skipped as "
             f"complete, {count['failed']:,} failed. See {self.table}"
-        )
+        ]
+        if self.survey:
+            motifs = {motif for row in self.survey for motif in row.sites}
+            lines.append(f"They have {len(motifs):,} motif(s). See {self.table.with_name(SURVEY_NAME)}")
+        if without := sum(row.source == "predicted" and not row.sites for row in self.survey):
+            lines.append(f"In {without:,} genome(s), no gene gave a motif. This is not proof of absence.")
+        return "\n".join(lines)
 
 
-def _cell(value: object) -> object:
-    if isinstance(value, tuple):
-        return " ".join(value)
-    # One row a line, for cut and awk.
-    return (
-        spreadsheet_text(" ".join(value.replace("\t", " ").splitlines())) if isinstance(value, str) else value
-    )
+def write_summary(path: Path, samples: Sequence[SampleResult]) -> None:
+    rows = [
+        [" ".join(value) if isinstance(value, tuple) else value for value in vars(sample).values()]
+        for sample in samples
+    ]
+    write_table(path, [column.name for column in fields(SampleResult)], rows)

@@ -13,7 +13,7 @@ from itertools import product
 from operator import and_
 from pathlib import Path
 from stat import S_IMODE, S_IRWXG, S_IRWXO, S_ISDIR, S_ISREG
-from typing import Any, BinaryIO, TextIO
+from typing import Any, BinaryIO, TextIO, cast
 
 from scan4mc.core.errors import InputError, OutputError
 from scan4mc.core.streams import (
@@ -87,7 +87,16 @@ def open_binary(path: StrPath) -> Iterator[BinaryIO]:
 def open_text(path: StrPath) -> Iterator[TextIO]:
     """A UTF-8 text file, compressed or not, with any line ends."""
     with open_binary(path) as stream:
-        yield io.TextIOWrapper(stream, encoding="utf-8-sig", errors="replace")
+        yield as_text(stream)
+
+
+def first_bytes(stream: BinaryIO) -> bytes:
+    """The start of a stream from `open_binary`, which is left unread."""
+    return cast(io.BufferedReader, stream).peek()
+
+
+def as_text(stream: BinaryIO) -> TextIO:
+    return io.TextIOWrapper(stream, encoding="utf-8-sig", errors="replace")
 
 
 def refuse_overwriting(outputs: Iterable[StrPath], inputs: Iterable[object]) -> None:
@@ -99,14 +108,20 @@ def refuse_overwriting(outputs: Iterable[StrPath], inputs: Iterable[object]) -> 
     statuses = [file_status("/dev/stdin" if path == STDIO else path) for path in paths]
     # A terminal may be both read and written.
     sources = {(status.st_dev, status.st_ino) for status in statuses if status and S_ISREG(status.st_mode)}
-    seen: dict[object, StrPath] = {}
+    streams, files, real_paths = set(), set(), set()
     for output in outputs:
         identity, name = _identify_output(output), output_name(output)
         if identity in sources:
             raise OutputError(f"{name} is an input, and would be replaced. Choose another output name.")
-        if identity in seen and not (is_stream(output) and is_stream(seen[identity])):
+        if is_stream(output):
+            is_repeated = identity in files
+            streams.add(identity)
+        else:
+            is_repeated = identity in streams or os.path.realpath(output) in real_paths
+            files.add(identity)
+            real_paths.add(os.path.realpath(output))
+        if is_repeated:
             raise OutputError(f"{name} is named as an output twice")
-        seen[identity] = output
 
 
 def refuse_interleaving(outputs: Iterable[StrPath]) -> None:
@@ -183,18 +198,18 @@ def publish(draft: Path, path: StrPath) -> None:
         for name, suffix in product(chain, INDEX_SUFFIXES):
             if file_status(index := Path(f"{name}{suffix}")):
                 (link_chain(index)[-1] if suffix in new_suffixes else index).unlink()
-        _replace(draft, chain[-1], [old_file])
+        replace_file(draft, chain[-1], [old_file])
         for name, suffix in product(chain, new_suffixes):
             if name == chain[0] or any(old_indexes[name]):
                 copy = shutil.copyfile(f"{draft}{suffix}", Path(f"{draft}{suffix}.copy"))
-                _replace(copy, link_chain(f"{name}{suffix}")[-1], [old_file, *old_indexes[name]])
+                replace_file(copy, link_chain(f"{name}{suffix}")[-1], [old_file, *old_indexes[name]])
 
 
-def _replace(draft: Path, final: Path, replaced: Iterable[os.stat_result | None]) -> None:
+def replace_file(draft: Path, final: Path, replaced: Iterable[os.stat_result | None]) -> None:
     """Rename, allowing nobody more than each of the replaced files did."""
     if draft.stat().st_dev != final.parent.stat().st_dev:
         with tempfile.TemporaryDirectory(prefix=".scan4mc-", dir=final.parent) as folder:
-            _replace(shutil.copyfile(draft, Path(folder, final.name)), final, replaced)
+            replace_file(shutil.copyfile(draft, Path(folder, final.name)), final, replaced)
         return
     if statuses := [status for status in replaced if status]:
         mode = reduce(and_, (S_IMODE(status.st_mode) for status in statuses))

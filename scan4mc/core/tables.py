@@ -161,7 +161,11 @@ def _match_columns(row: Row, spellings: Spellings, required: Collection[str]) ->
 
 
 def _bare_titles(cells: Sequence[str]) -> list[str]:
-    return [bare_name(cell) for cell in cells]
+    """Spreadsheets pad a row with empty cells, which are left out."""
+    titles = [bare_name(cell) for cell in cells]
+    while titles and not titles[-1]:
+        titles.pop()
+    return titles
 
 
 def _two_headers(first_line: int, source: object, line: int) -> InputError:

@@ -26,21 +26,13 @@ class TableWriter:
     def write_rows(self, rows: Iterable[Iterable[object]]) -> None:
         for row in rows:
             line = "\t".join(map(_cell_text, row)) + "\n"
-            self._write(line.encode(errors="backslashreplace"))
+            self.write_text(line.encode(errors="backslashreplace"))
 
     def write_batch(self, batch: "pa.RecordBatch | pa.Table") -> None:
-        """Write many rows with no Python loop over them."""
-        import pyarrow as pa
-        import pyarrow.compute as pc
+        self.write_text(batch_text(batch))
 
-        for part in batch.to_batches() if isinstance(batch, pa.Table) else [batch]:
-            if len(part):
-                rows = pc.binary_join_element_wise(*map(_column_text, part.columns), "\t")
-                text = pc.binary_join(pa.ListArray.from_arrays([0, len(rows)], rows), "\n")[0]
-                self._write(memoryview(text.as_buffer()))
-                self._write(b"\n")
-
-    def _write(self, data: bytes | memoryview) -> None:
+    def write_text(self, data: bytes) -> None:
+        """Write lines that `batch_text` has made."""
         with write_errors(self._path):
             self._stream.write(data)
 
@@ -66,6 +58,20 @@ def write_table(path: StrPath, columns: Sequence[str], rows: Iterable[Iterable[o
         table.write_rows(rows)
 
 
+def batch_text(batch: "pa.RecordBatch | pa.Table") -> bytes:
+    """The lines of many rows. Arrow makes them without the GIL, so threads can share the work."""
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    if isinstance(batch, pa.Table):
+        return b"".join(map(batch_text, batch.to_batches()))
+    if not len(batch):
+        return b""
+    rows = pc.binary_join_element_wise(*map(_column_text, batch.columns), "\t")
+    text = pc.binary_join(pa.ListArray.from_arrays([0, len(rows)], rows), "\n")[0]
+    return b"".join([text.as_buffer(), b"\n"])
+
+
 def _cell_text(value: object) -> str:
     if value is None or (isinstance(value, float | np.floating) and np.isnan(value)):
         return ""
@@ -79,19 +85,18 @@ def _column_text(column: "pa.Array") -> "pa.Array":
     import pyarrow as pa
     import pyarrow.compute as pc
 
-    if pa.types.is_dictionary(column.type):
-        return _column_text(column.dictionary).take(column.indices).fill_null("")
-    if pa.types.is_boolean(column.type):
-        column = column.cast(pa.int8())
-    elif pa.types.is_floating(column.type):
-        column = pc.if_else(pc.is_nan(column), None, column)
-    if pa.types.is_integer(column.type) or pa.types.is_floating(column.type):
-        return column.cast(pa.string()).fill_null("")
-    # Patterns are slow, and most columns of text repeat a few values.
-    encoded = column.cast(pa.string()).dictionary_encode()
-    text = pc.replace_substring_regex(encoded.dictionary, _CELL_BREAKS, " ")
-    is_formula = pc.and_not(
-        pc.match_substring_regex(text, FORMULA_START), pc.match_substring_regex(text, SIGN_OR_NUMBER)
-    )
-    text = pc.if_else(is_formula, pc.binary_join_element_wise("'", text, ""), text)
+    if pa.types.is_boolean(column.type) or pa.types.is_integer(column.type):
+        numbers = column.cast(pa.int8()) if pa.types.is_boolean(column.type) else column
+        return numbers.cast(pa.string()).fill_null("")
+    # Scores and names repeat, so each distinct value is formatted once.
+    encoded = column if pa.types.is_dictionary(column.type) else column.dictionary_encode()
+    values = encoded.dictionary
+    if pa.types.is_floating(values.type):
+        text = pc.if_else(pc.is_nan(values), None, values).cast(pa.string())
+    else:
+        text = pc.replace_substring_regex(values.cast(pa.string()), _CELL_BREAKS, " ")
+        is_formula = pc.and_not(
+            pc.match_substring_regex(text, FORMULA_START), pc.match_substring_regex(text, SIGN_OR_NUMBER)
+        )
+        text = pc.if_else(is_formula, pc.binary_join_element_wise("'", text, ""), text)
     return text.take(encoded.indices).fill_null("")

@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scan4mc.core.errors import InputError
-from scan4mc.core.files import StrPath, display_name, open_text
+from scan4mc.core.files import StrPath, as_text, display_name, first_bytes, open_binary
 from scan4mc.genome.bed import read_bed
+from scan4mc.genome.genes import gene_spans, is_annotation
 from scan4mc.genome.genome import Genome
 
 Interval = tuple[int, int, int]
@@ -34,7 +35,10 @@ class Regions:
 def select_regions(
     genome: Genome, region: str | Iterable[str] | None = None, bed: StrPath | None = None
 ) -> Regions:
-    """The union of samtools-style regions and a BED file. With neither, the whole genome."""
+    """The union of samtools-style regions and a file's. With neither, the whole genome.
+
+    `bed` is a BED file, or a GFF3, GTF or GenBank file whose genes are the regions.
+    """
     if region is None and bed is None:
         records = np.flatnonzero(genome.lengths)
         return Regions(records, np.zeros_like(records), genome.lengths[records])
@@ -43,7 +47,7 @@ def select_regions(
         raise InputError("the list of regions is empty. For the whole genome, give None.")
     intervals = [_parse_region(genome, text.strip()) for text in texts]
     if bed is not None:
-        intervals.extend(_read_bed(genome, bed))
+        intervals.extend(_read_file(genome, bed))
     return _merge(intervals)
 
 
@@ -88,14 +92,20 @@ def _parse_region(genome: Genome, text: str) -> Interval:
         raise InputError(str(error), source) from None
 
 
-def _read_bed(genome: Genome, path: StrPath) -> list[Interval]:
-    source, intervals = display_name(path), []
-    with open_text(path) as lines:
-        for row in read_bed(lines, source, genome.record_of_name):
-            try:
-                intervals.append(_place(genome, row.chrom, row.start, row.end))
-            except InputError as error:
-                raise InputError(str(error), source, row.line) from None
+def _read_file(genome: Genome, path: StrPath) -> list[Interval]:
+    with open_binary(path) as stream:
+        if is_annotation(first_bytes(stream)):
+            return gene_spans(genome, stream, display_name(path))
+        return _bed_intervals(genome, as_text(stream), display_name(path))
+
+
+def _bed_intervals(genome: Genome, lines: Iterable[str], source: str) -> list[Interval]:
+    intervals = []
+    for row in read_bed(lines, source, genome.record_of_name):
+        try:
+            intervals.append(_place(genome, row.chrom, row.start, row.end))
+        except InputError as error:
+            raise InputError(str(error), source, row.line) from None
     if not intervals:
         raise InputError("has no regions", source)
     if all(start == end for _, start, end in intervals):

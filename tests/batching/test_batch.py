@@ -84,7 +84,7 @@ def test_a_rerun_notices_a_new_model_file_regions_file_or_version(genomes, tmp_p
         scan4mc.load_model(species).save(options["model"])
         options["regions"].write_text(f"chr\t0\t{end}\n")
         assert_scans_once()
-    for module in ("batch", "task"):
+    for module in ("plans", "task"):
         monkeypatch.setattr(f"scan4mc.batching.{module}.__version__", "99")
     assert_scans_once()
 
@@ -155,7 +155,10 @@ def test_the_sheet_is_never_replaced(cli, genomes):
 @pytest.mark.parametrize(
     ("words", "message"),
     [
-        ([], "name a species"),
+        (["--method=fast"], "name a species"),
+        (["--motif=GATC:3"], "base 3 of GATC"),
+        (["--prefilter=0.1"], "--prefilter is for"),
+        (["--motifs=absent.tsv"], "No such file"),
         (["--species=ecolli"], "e_coli"),
         (["--species=e_coli", "--format=parqet"], "Did you mean parquet"),
         (["--species=e_coli", "--bin=100"], "--bin needs"),

@@ -20,6 +20,28 @@ def test_a_folder_gives_its_fasta_files_at_any_depth(genomes):
     assert [sample.label for sample in find_samples([genomes, genomes / "a.fa"])] == ["a", "b", "c", "d.v2"]
 
 
+def test_a_genome_that_an_annotator_saved_in_several_formats_is_taken_once(tmp_path):
+    for name in ("k12.fna", "k12.fsa", "k12.gbk", "k12.gff", "k12.ffn", "p1.gbff.gz", "p1.gbf", "mm10.2bit"):
+        (tmp_path / name).touch()
+    assert [sample.genome.name for sample in find_samples([tmp_path])] == [
+        "k12.fna",
+        "mm10.2bit",
+        "p1.gbff.gz",
+    ]
+
+
+def test_a_sheet_may_describe_its_samples(tmp_path):
+    header = "genome,strain,Sequencing method,note: organism,modification,Topology,calls"
+    (tmp_path / "sheet.csv").write_text(
+        f"{header}\na.fa,K-12,SMRT,E. coli,,Circular,a.gff\nb.fa,,,,,no\nc.fa"
+    )
+    assert find_samples([tmp_path / "sheet.csv"]) == [
+        Sample(tmp_path / "a.fa", circular=True, calls=tmp_path / "a.gff"),
+        Sample(tmp_path / "b.fa", circular=False),
+        Sample(tmp_path / "c.fa"),
+    ]
+
+
 def test_a_fasta_file_is_known_by_its_content_too(tmp_path):
     assert find_samples([write_genome(tmp_path / "contigs.txt", 0)]) == [Sample(tmp_path / "contigs.txt")]
 
@@ -68,6 +90,12 @@ def test_paths_start_at_the_sheet_or_else_at_the_working_folder(genomes, tmp_pat
         (b"genome,Genome\na,b\n", "line 1: two columns"),
         (b"genome,species\na.fa,e_coli\n,mouse\n", "line 3: this row names no genome"),
         (b"genome,species\na,b.fa,e_coli\n", "line 2: this row has more cells"),
+        (b'genome,note\na.fa,"old\nb.fa,new\n', "line 2: a quotation mark"),
+        (b"genome,organism\na.fa,mouse\n", "'organism' would be ignored.*`species`"),
+        (b"genome,Speceis\na.fa,mouse\n", "'Speceis' would be ignored.*`species`"),
+        (b"genome,Max P-value\na.fa,0.1\n", "Give --max-pvalue for the whole batch"),
+        (b"genome,motif\na.fa,GATC:4\n", "Give --motif for"),
+        (b"genome,circular\na.fa,partly\n", "line 2: `circular` is yes or no"),
         (SHEET.encode("utf-16"), "Save it as CSV"),
         (b"PK\3\4\0\0", "Save it as CSV"),
     ],

@@ -73,6 +73,11 @@ def test_a_bad_bed_file_is_refused(tmp_path, text, message):
         intervals(bed=tmp_path / "regions.bed")
 
 
+def test_the_genes_of_an_annotation_are_regions(tmp_path):
+    (tmp_path / "genes").write_text("##gff-version 3\nchr1\t.\tgene\t11\t40\t.\t+\t.\tID=a\n")
+    assert intervals(bed=tmp_path / "genes") == [(0, 10, 40)]
+
+
 @given(st.lists(st.tuples(st.integers(0, 60), st.integers(0, 15)), min_size=1))
 def test_regions_cover_the_union_of_the_rows_once(tmp_path_factory, rows):
     assume(any(length for _, length in rows))
