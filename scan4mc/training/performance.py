@@ -12,7 +12,7 @@ _CHANCE_PVALUE = 0.001
 
 @dataclass(frozen=True)
 class Performance:
-    """Against the calls as they are: a missed or a false call counts against the model."""
+    """The labels are taken as they are, so a wrong label counts against the model."""
 
     auc: float
     average_precision: float

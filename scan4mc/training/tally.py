@@ -15,7 +15,7 @@ class Metrics(NamedTuple):
     acc: float
     bacc: float
     mcc: float
-    """0 when every window gets the same answer."""
+    """The Matthews correlation, which is 0 when every window gets the same answer."""
     auc: float
     average_precision: float
     tp: int
@@ -32,12 +32,12 @@ class Tally(NamedTuple):
     others: NDArray[np.int64]
 
     def roc_curve(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-        """False and true positive rates, from (0, 0)."""
+        """The false and the true positive rate at each score, starting from (0, 0)."""
         false, true = np.append(0, self.others.cumsum()), np.append(0, self.sites.cumsum())
         return false / false[-1], true / true[-1]
 
     def precision_recall_curve(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-        """Recall and precision at each score."""
+        """The recall and the precision at each score."""
         true = self.sites.cumsum()
         return true / true[-1], true / np.maximum(true + self.others.cumsum(), 1)
 

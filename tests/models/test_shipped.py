@@ -5,10 +5,26 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from benchmarks.accuracy import REFERENCE_AUCS, measured
 from scan4mc import load_model
 from scan4mc.core.species import NAMED_SPECIES, SPECIES
 from scan4mc.models.shipped import shipped_models
+from scan4mc.training.background import measure_on_background
+
+# A rebuild may round differently, but must not fall below these.
+LOWEST_AUCS = {
+    "e_coli": 0.949,
+    "g_subterraneus": 0.88,
+    "g_pickeringii": 0.92,
+    "c_elegans": 0.962,
+    "d_melanogaster": 0.96,
+    "a_thaliana": 0.905,
+    "m_musculus": 0.69,
+    "f_vesca": 0.926,
+    "r_chinensis": 0.874,
+    "s_cerevisiae": 0.78,
+    "c_equisetifolia": 0.88,
+    "tolypocladium": 0.8,
+}
 
 
 def fixed_windows(count):
@@ -39,11 +55,13 @@ def test_the_top_percent_is_not_tied(species):
 @pytest.mark.parametrize("species", NAMED_SPECIES)
 def test_each_model_has_the_accuracy_that_it_states(species, data_folder):
     model = load_model(species)
-    found, stated = measured(model, species), model.info.metrics
-    published_cnn, untuned = REFERENCE_AUCS[species]
+    found, stated = (
+        measure_on_background(model.score, species, call_score=model.call_score),
+        model.info.metrics,
+    )
     assert (found["auc"], found["sites_called"]) == pytest.approx(
         (stated["auc"], stated["recall"]), abs=0.002
     )
-    assert found["auc"] > max(published_cnn, untuned - 0.005)
+    assert found["auc"] >= LOWEST_AUCS[species]
     assert stated["auc_before_quantising"] - stated["auc"] <= 0.001
-    assert 0.005 <= found["background_called"] <= 0.02
+    assert 0.005 <= found["background_called"] <= 0.017

@@ -1,4 +1,9 @@
-"""Simulated DNA, for species with no genome at hand."""
+"""Simulated DNA, for when no genome is at hand.
+
+A Markov chain draws each base with the frequency that it has after the same four bases in the examples. If
+GATC is followed by G in 30% of them, so it is in the simulation. Words of up to five bases thus keep their
+frequencies, while genes, repeats and any pattern at a fixed place in the windows are lost.
+"""
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view

@@ -1,4 +1,4 @@
-"""The benchmark's figures."""
+"""The figures of the genome-background benchmark."""
 
 from collections.abc import Callable
 
@@ -9,11 +9,10 @@ from scan4mc.core.alphabet import Windows
 from scan4mc.core.errors import InputError
 from scan4mc.models.info import CALL_PVALUE, PAPERS_CUTOFF
 from scan4mc.training.background.known import known_sites
+from scan4mc.training.background.named_sets import TEST_WINDOWS
 from scan4mc.training.background.sampling import background_windows
 from scan4mc.training.background.window_set import WindowSet
 from scan4mc.training.tally import tally
-
-TEST_WINDOWS = 30_000
 
 
 def rank_metrics(
@@ -60,7 +59,7 @@ def measure_on_background(
 
 
 def stated_metrics(figures: dict[str, float]) -> dict[str, float]:
-    """What a model says of itself. Its recall is at its own cut-off, not at 1% of the background."""
+    """The figures that a model file stores. Its recall is at its own cut-off, not at 1% of the background."""
     return {
         "auc": figures["auc"],
         "recall": figures["sites_called"],

@@ -3,9 +3,15 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from scan4mc.core.alphabet import WINDOW, C, G, Windows
+from scan4mc.core.alphabet import WINDOW, C, Codes, G, Windows
 from scan4mc.training.background.known import Split, benchmark_species, known_sites
-from scan4mc.training.background.stretches import stretches_of, windows_in
+from scan4mc.training.background.stretches import (
+    MOUSE,
+    MOUSE_PRETRAINING_CHROMOSOME,
+    mouse_stretches,
+    stretches_of,
+    windows_in,
+)
 from scan4mc.training.background.window_set import WindowSet
 
 GC_MATCHED = ("g_subterraneus",)
@@ -25,14 +31,24 @@ def background_windows(species: str, part: Split, count: int, seed: int = 0) -> 
     excluded = [sites, known_sites(species, "test")]
     if part == "train":
         excluded.append(windows_in(stretches_of(species, "test")))
+    elif species == MOUSE:
+        # Every shipped network has learned from this chromosome, so copies of its repeats are no test.
+        excluded.append(windows_in(mouse_stretches([MOUSE_PRETRAINING_CHROMOSOME])))
     rng = np.random.default_rng(seed)
-    windows = windows_in(stretches_of(species, part))
-    # Far fewer than half are excluded, so a sample of this size is enough.
-    drawn = rng.choice(len(windows), min(len(windows), 2 * count + _SPARE_WINDOWS), replace=False)
-    windows = WindowSet(*excluded).remove_from(windows[drawn])
+    windows = draw_windows(stretches_of(species, part), WindowSet(*excluded), count, rng)
     if part == "train" and species in GC_MATCHED:
         return match_composition(windows, sites, min(count, len(windows)), rng)
     return windows[:count]
+
+
+def draw_windows(
+    stretches: list[Codes], excluded: WindowSet, at_least: int, rng: np.random.Generator
+) -> Windows:
+    """Windows of these stretches in random order: at least this many, or else all that are not excluded."""
+    windows = windows_in(stretches)
+    # Far fewer than half are excluded, so a sample of this size is enough.
+    drawn = rng.choice(len(windows), min(len(windows), 2 * at_least + _SPARE_WINDOWS), replace=False)
+    return excluded.remove_from(windows[drawn])
 
 
 def match_composition(windows: Windows, target: Windows, count: int, rng: np.random.Generator) -> Windows:

@@ -1,4 +1,12 @@
-"""The DNA behind each species' background: genome blocks, joined negatives or a Markov chain."""
+"""The DNA behind each species' background, in a training part and a test part.
+
+Where a genome is at hand, every fifth block of 10 kb is for testing. Mouse is divided by whole chromosomes
+instead, because its composition changes over megabases and neighbouring blocks would look alike. Two
+bacteria have no genome here, but their published negatives overlap and can be joined into contigs. The
+background of the other species is simulated.
+"""
+
+from collections.abc import Collection, Iterator
 
 import numpy as np
 
@@ -8,6 +16,11 @@ from scan4mc.genome.sites import find_sites, windows_at
 from scan4mc.training.background.known import Split, benchmark_species, published_windows
 from scan4mc.training.background.markov import fit_chain, simulate
 from scan4mc.training.datasets import data_path, load_dataset, select_files
+
+MOUSE = "m_musculus"
+MOUSE_CHROMOSOMES = {"train": ("chr3", "chr4", "chr9", "chr13"), "test": ("chr5", "chr8")}
+MOUSE_PRETRAINING_CHROMOSOME = "chr9"
+"""The only mouse DNA that `pooled` and the other species' networks learn from."""
 
 _BLOCK_BASES = 10_000
 _TEST_BLOCKS = slice(4, None, 5)
@@ -21,7 +34,7 @@ _GENOMES = {
     "c_elegans": "1 Mb of the worm genome",
     "d_melanogaster": "4 Mb of the fly genome",
     "a_thaliana": "4 Mb of the Arabidopsis genome",
-    "m_musculus": "1 Mb of mouse chromosome 9",
+    MOUSE: "5.5 Mb of four mouse chromosomes",
 }
 JOINED = ("g_pickeringii", "g_subterraneus")
 
@@ -37,9 +50,10 @@ def describe_background(species: str) -> str:
 
 
 def stretches_of(species: str, part: Split) -> list[Codes]:
+    if species == MOUSE:
+        return mouse_stretches(MOUSE_CHROMOSOMES[part])
     if species in _GENOMES:
-        files = [file for file in select_files(["genomes"]) if file.startswith(f"genomes/{species}.")]
-        return [block for file in files for block in _genome_blocks(file, part)]
+        return [block for _, codes in genome_records(species) for block in split_blocks(codes, part)]
     if species in JOINED:
         windows, labels = load_dataset(f"li/{species}/{part}")
         return join_overlapping(windows[~labels])
@@ -64,10 +78,21 @@ def split_blocks(codes: Codes, part: Split) -> list[Codes]:
     return blocks
 
 
-def _genome_blocks(file: str, part: Split) -> list[Codes]:
-    with open_genome(data_path(file)) as genome:
-        records = (genome.codes(record, 0, length) for record, length in enumerate(genome.lengths))
-        return [block for codes in records for block in split_blocks(codes, part)]
+def genome_files(species: str) -> list[str]:
+    return [file for file in select_files(["genomes"]) if file.startswith(f"genomes/{species}.")]
+
+
+def genome_records(species: str) -> Iterator[tuple[str, Codes]]:
+    """The name and the bases of each record in a species' public genome files."""
+    for file in genome_files(species):
+        with open_genome(data_path(file)) as genome:
+            for record, name in enumerate(genome.names):
+                yield name, genome.codes(record, 0, genome.lengths[record])
+
+
+def mouse_stretches(chromosomes: Collection[str]) -> list[Codes]:
+    """The pieces of these chromosomes. Their records have names such as chr4_106826601_107495588."""
+    return [codes for name, codes in genome_records(MOUSE) if name.split("_")[0] in chromosomes]
 
 
 def join_overlapping(windows: Windows) -> list[Codes]:

@@ -20,6 +20,8 @@ def fingerprints(windows: Windows) -> NDArray[np.uint64]:
 
 
 class WindowSet:
+    """The windows of one or more arrays, kept as sorted fingerprints."""
+
     def __init__(self, *groups: Windows) -> None:
         self._keys = np.sort(np.concatenate([fingerprints(windows) for windows in groups]))
 
@@ -33,6 +35,11 @@ class WindowSet:
 
     def remove_from(self, windows: Windows) -> Windows:
         return windows[~self.holds(windows)]
+
+
+def is_in_share(windows: Windows, percent: int) -> NDArray[np.bool_]:
+    """Mark about this share of the windows. Their bases decide, so all copies of a window go together."""
+    return (fingerprints(windows) >> np.uint64(20)) % np.uint64(100) < percent
 
 
 def distinct(windows: Windows) -> Windows:

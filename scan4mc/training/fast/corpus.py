@@ -1,30 +1,36 @@
-"""All that the shipped networks may see. No species' test site or test background is in any of it."""
+"""The windows that the shipped networks learn from together. None is a test site or test background."""
 
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from scan4mc.core.alphabet import Windows
+from scan4mc.core.alphabet import Codes, Windows
 from scan4mc.core.species import NAMED_SPECIES
-from scan4mc.training.background import background_windows, known_sites
-from scan4mc.training.background.sampling import match_composition
-from scan4mc.training.background.stretches import stretches_of, windows_in
-from scan4mc.training.background.window_set import WindowSet, fingerprints
+from scan4mc.training.background import Split, background_windows, known_sites
+from scan4mc.training.background.named_sets import CALIBRATION_PERCENT
+from scan4mc.training.background.sampling import draw_windows, match_composition
+from scan4mc.training.background.stretches import (
+    MOUSE,
+    MOUSE_PRETRAINING_CHROMOSOME,
+    mouse_stretches,
+    split_blocks,
+    stretches_of,
+    windows_in,
+)
+from scan4mc.training.background.window_set import WindowSet, is_in_share
 from scan4mc.training.fast.examples import Examples
 
-# Against a Markov chain alone, a network would learn that real DNA is 4mC.
+# Against a Markov chain alone, a network would learn that real DNA is 4mC. So a species whose background is
+# simulated also gets real DNA of like composition from another.
 REAL_STAND_INS = {
     "f_vesca": "a_thaliana",
     "r_chinensis": "a_thaliana",
     "c_equisetifolia": "a_thaliana",
     "tolypocladium": "e_coli",
 }
-
-_BACKGROUND_WINDOWS = 1_200_000
-_CALIBRATION_PERCENT = 30
-_VALIDATION_PERCENT = 20
+BACKGROUND_WINDOWS = 1_200_000
+VALIDATION_PERCENT = 20
 
 
 @dataclass(frozen=True)
@@ -34,17 +40,18 @@ class Corpus:
     """Background for the p-values and, when validating, sites to set against it."""
 
     @classmethod
-    def load(cls, *, validate: bool = False, background_count: int = _BACKGROUND_WINDOWS) -> Self:
-        test_windows = WindowSet(
+    def load(cls, *, validate: bool = False, background_count: int = BACKGROUND_WINDOWS) -> Self:
+        # The networks share their first layers, so no species may train on another's test windows.
+        unseen = WindowSet(
             *(known_sites(name, "test") for name in NAMED_SPECIES),
-            *(windows_in(stretches_of(name, "test")) for name in NAMED_SPECIES),
+            *(windows_in(_unseen_stretches(name)) for name in NAMED_SPECIES),
         )
         training, held_back = {}, {}
         for name in NAMED_SPECIES:
-            sites = test_windows.remove_from(known_sites(name, "train"))
-            background = test_windows.remove_from(background_windows(name, "train", background_count))
-            validates = _is_drawn(sites, _VALIDATION_PERCENT * validate)
-            calibrates = _is_drawn(background, _CALIBRATION_PERCENT)
+            sites = unseen.remove_from(known_sites(name, "train"))
+            background = unseen.remove_from(_background(name, background_count))
+            validates = is_in_share(sites, VALIDATION_PERCENT if validate else 0)
+            calibrates = is_in_share(background, CALIBRATION_PERCENT)
             training[name] = Examples(sites[~validates], background[~calibrates])
             held_back[name] = Examples(sites[validates], background[calibrates])
         rng = np.random.default_rng(0)
@@ -55,6 +62,18 @@ class Corpus:
         return cls(training, held_back)
 
 
-def _is_drawn(windows: Windows, percent: int) -> NDArray[np.bool_]:
-    """By content, so that copies of a window stay together."""
-    return (fingerprints(windows) >> np.uint64(20)) % np.uint64(100) < percent
+def _mouse_blocks(part: Split) -> list[Codes]:
+    """Mouse enters this corpus with one chromosome, in blocks. Its own model learns from more."""
+    (codes,) = mouse_stretches([MOUSE_PRETRAINING_CHROMOSOME])
+    return split_blocks(codes, part)
+
+
+def _unseen_stretches(species: str) -> list[Codes]:
+    return _mouse_blocks("test") if species == MOUSE else stretches_of(species, "test")
+
+
+def _background(species: str, count: int) -> Windows:
+    if species != MOUSE:
+        return background_windows(species, "train", count)
+    sites = WindowSet(known_sites(MOUSE, "train"))
+    return draw_windows(_mouse_blocks("train"), sites, count, np.random.default_rng(0))[:count]

@@ -1,4 +1,8 @@
-"""Fitting a network by AdamW, with a rate that rises briefly and then falls to zero."""
+"""Fitting a network by AdamW.
+
+Each step moves a weight against the running mean of its gradient, divided by the running size of that
+gradient, so that all weights learn at a like pace. The rate rises over the first steps, then falls to zero.
+"""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -11,13 +15,14 @@ from scan4mc.training.fast.network import Floats, Tasks, TrainableNetwork
 
 _WARM_UP = 0.05
 _MOMENTUM, _SQUARES = np.float32(0.9), np.float32(0.99)
-# Also keeps the moments of a dead unit away from denormal numbers, which are slow.
+# Added to each gradient, this keeps the running means of an unused unit from becoming denormal and slow.
 _TINY = np.float32(1e-12)
 
 
 class Batch(NamedTuple):
     windows: Windows
     targets: Floats
+    """For each window, the probability that the network should give."""
     tasks: Tasks
 
 
@@ -26,11 +31,11 @@ class Schedule(NamedTuple):
     batch: int
     rate: float
     decay: float = 0.0
-    """Of the dense layer's weights, which are nearly all of the network."""
+    """How fast the dense layer's weights shrink toward zero. They are nearly all of the network."""
 
 
 def descend(network: TrainableNetwork, draw: Callable[[int], Batch], schedule: Schedule) -> TrainableNetwork:
-    """Changes the network in place. `draw` gives a batch of a given size."""
+    """Fit the network in place. `draw` gives a batch of a given size."""
     moments = [np.zeros((2, array.size), np.float32) for array in network.weights]
     for step in range(1, schedule.steps + 1):
         done = step / schedule.steps
@@ -38,7 +43,8 @@ def descend(network: TrainableNetwork, draw: Callable[[int], Batch], schedule: S
         unbiased = np.float32(rate * (1 - _SQUARES**step) ** 0.5 / (1 - _MOMENTUM**step))
         gradients = network.gradients(*draw(schedule.batch))
         for array, gradient, (mean, square) in zip(network.weights, gradients, moments, strict=True):
-            kept = np.float32(1 - rate * schedule.decay * (array is network.weights.dense))
+            decay = schedule.decay if array is network.weights.dense else 0
+            kept = np.float32(1 - rate * decay)
             _update(array.reshape(-1), gradient.ravel(), mean, square, unbiased, kept)
     return network
 

@@ -1,4 +1,12 @@
-"""Batches of labelled windows, varied so that a network cannot learn a few thousand sites by heart."""
+"""Batches of labelled windows, varied so that a network cannot learn a few thousand sites by heart.
+
+Each time that a window is drawn, a few of its bases are changed at random, and its two ends are replaced by
+those of another window of the same class. The middle, which holds most of the signal, stays:
+
+    drawn      GGTCAGTTACGAAAATTCAGCTGACCATGGATTACAGGCAT
+    another    ttgacgcatgcctaaaggcgctatccggaatcgtaacgtta
+    result     ttgacgTTACGAAAATTCAGCTGACCATGGATTtaacgtta
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -20,6 +28,8 @@ class Examples(NamedTuple):
 
 
 class _Groups:
+    """The windows of one class, in a group for each species."""
+
     def __init__(self, groups: Sequence[Windows]) -> None:
         self.sizes = np.array([len(windows) for windows in groups])
         self._starts = self.sizes.cumsum() - self.sizes
@@ -30,12 +40,12 @@ class _Groups:
 
 
 class Sampler:
-    """Sites and background at even odds within each species, so that a species' look tells nothing."""
+    """Draws as many sites as background windows from each species, so that the species tells nothing."""
 
     def __init__(self, species: Sequence[Examples], mutation_rate: float, rng: np.random.Generator) -> None:
         self._classes = [_Groups(groups) for groups in zip(*species, strict=True)]
         self._mutation_rate, self._rng = mutation_rate, rng
-        # The root keeps the three large sets from drowning the others.
+        # The square root keeps the three large sets from drowning the others.
         weights = np.sqrt(self._classes[0].sizes)
         self._shares = weights / weights.sum()
 

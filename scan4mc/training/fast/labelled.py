@@ -1,4 +1,8 @@
-"""A lookup network from labelled windows alone, in a time that grows with their number, up to a limit."""
+"""A lookup network from labelled windows alone, with no pre-training.
+
+Four small teachers are fitted and then distilled. The number of steps grows with the number of windows, up
+to a limit.
+"""
 
 from collections.abc import Sequence
 

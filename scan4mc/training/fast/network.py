@@ -1,4 +1,12 @@
-"""The lookup network in its trainable form: a function of each k-mer, then dense layers.
+"""The lookup network in its trainable form.
+
+A convolution turns each k-mer of the window into a vector of channels, and two dense layers turn all those
+vectors into a logit. The first dense layer only adds up what each place contributes, and there are only 4^k
+k-mers. So after training, each place's contribution is worked out for every k-mer and kept in a table: with
+k = 4 and a stride of 2, a scan adds 19 table rows where this form multiplies 1,216 numbers by a matrix.
+
+One network can learn several tasks, such as one for each species. They share the weight matrices, and each
+has its own biases and output layer.
 
 The gradients are written out, which keeps the default method trainable without a framework.
 """
@@ -24,9 +32,12 @@ _WINDOWS_PER_BATCH = 512
 class Shape(NamedTuple):
     k: int
     stride: int
+    """The distance between the starts of the k-mers that are read."""
     channels: int
     units: int
+    """The width of the first dense layer."""
     hidden: int
+    """The width of the second."""
 
     @property
     def offsets(self) -> NDArray[np.int64]:
@@ -79,12 +90,12 @@ class TrainableNetwork:
         return type(self)(self.shape, Weights(*map(np.copy, shared), *(rows[[task]] for rows in by_task)))
 
     def logits(self, windows: Windows) -> Floats:
-        """Those of the first task."""
+        """The log odds that each window is a site, for the network's first task."""
         batches = np.split(windows, range(_WINDOWS_PER_BATCH, len(windows), _WINDOWS_PER_BATCH))
         return np.concatenate([self._forward(rows, np.zeros(len(rows), np.int64)).logits for rows in batches])
 
     def gradients(self, windows: Windows, targets: Floats, tasks: Tasks) -> Weights:
-        """Of the mean cross-entropy against these probabilities."""
+        """The gradient of each weight, for the mean cross-entropy against the target probabilities."""
         weights, layers = self.weights, self._forward(windows, tasks)
         by_task = np.eye(len(weights.output), dtype=layers.logits.dtype)[tasks].T
         at_logits = (expit(layers.logits) - targets)[:, None] / len(windows)
@@ -104,7 +115,7 @@ class TrainableNetwork:
         )
 
     def folded(self) -> FloatNetwork:
-        """The first task as tables: all that comes before the units is linear in each position's k-mer."""
+        """The first task's network, with its convolution and first dense layer worked out as tables."""
         shape, weights = self.shape, self.weights
         embedding = self._embedding()
         centred = embedding - embedding.mean(0)
@@ -137,7 +148,7 @@ def _one_hot_kmers(k: int) -> Floats:
 
 @kernel
 def _kmers(windows: Windows, offsets: NDArray[np.int64], k: int) -> NDArray[np.int64]:
-    """Window by window, the k-mer at each offset."""
+    """The number of the k-mer at each offset, for one window after another."""
     kmers = np.empty((len(windows), len(offsets)), np.int64)
     for row in range(len(windows)):
         for column, offset in enumerate(offsets):

@@ -1,4 +1,9 @@
-"""The shipped networks: teachers pre-trained on every species, tuned on one, and distilled."""
+"""How the shipped networks are trained.
+
+Most species have too few sites to train a good network alone, but they share much of their pattern. So
+eight large networks, the teachers, first learn all species at once. A copy of each is then tuned on one
+species, and the small network that ships learns to imitate their mean. Mouse has a recipe of its own.
+"""
 
 from collections.abc import Collection, Sequence
 
@@ -15,7 +20,7 @@ from scan4mc.training.fast.network import Shape, TrainableNetwork
 
 SEED = 0
 
-# Teachers that differ average better: each is a k-mer length and a mutation rate.
+# The mean of teachers that differ is more accurate, so each has its own k-mer length and mutation rate.
 _TEACHERS = ((4, 0.02), (5, 0.04), (6, 0.02), (5, 0.01), (4, 0.04), (5, 0.02), (6, 0.04), (4, 0.01))
 _PRETRAINING = Schedule(steps=12_000, batch=512, rate=0.004, decay=0.35)
 _TUNING = Schedule(steps=2500, batch=256, rate=0.001, decay=0.5)
@@ -28,7 +33,7 @@ def pretrain(corpus: Corpus, progress: bool) -> list[TrainableNetwork]:
     species, teachers = list(corpus.training.values()), []
     with progress_bar(len(_TEACHERS), "Pre-training", show=progress, unit="teacher") as bar:
         for number, (k, mutation_rate) in enumerate(_TEACHERS):
-            rng = _stream(f"teacher {number}")
+            rng = random_stream(f"teacher {number}")
             network = TrainableNetwork.random(
                 Shape(k, stride=1, channels=32, units=96, hidden=32), rng, len(species)
             )
@@ -38,7 +43,11 @@ def pretrain(corpus: Corpus, progress: bool) -> list[TrainableNetwork]:
 
 
 def species_network(corpus: Corpus, teachers: Sequence[TrainableNetwork], species: str) -> FloatNetwork:
-    rng, examples, task = _stream(species), corpus.training[species], list(corpus.training).index(species)
+    rng, examples, task = (
+        random_stream(species),
+        corpus.training[species],
+        list(corpus.training).index(species),
+    )
     sampler = Sampler([examples], _TUNING_MUTATION_RATE, rng)
     steps = min(_TUNING.steps, _TUNING_EPOCHS * 2 * len(examples.sites) // _TUNING.batch)
     schedule = _TUNING._replace(steps=steps)
@@ -48,9 +57,9 @@ def species_network(corpus: Corpus, teachers: Sequence[TrainableNetwork], specie
 
 def pooled_network(corpus: Corpus, left_out: Collection[str] = ()) -> FloatNetwork:
     species = [examples for name, examples in corpus.training.items() if name not in left_out]
-    return fit_one_task(species, _stream(" ".join(["pooled", *left_out])), progress=False)
+    return fit_one_task(species, random_stream(" ".join(["pooled", *left_out])), progress=False)
 
 
-def _stream(name: str) -> np.random.Generator:
-    """One for each network, so that none depends on which others are built."""
+def random_stream(name: str) -> np.random.Generator:
+    """Each network has its own random numbers, so that none depends on which others are built."""
     return np.random.default_rng([SEED, *name.encode()])

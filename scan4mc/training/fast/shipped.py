@@ -15,10 +15,12 @@ from scan4mc.training.background import (
     measure_on_background,
     stated_metrics,
 )
+from scan4mc.training.background.stretches import MOUSE
 from scan4mc.training.fast.corpus import REAL_STAND_INS, Corpus
 from scan4mc.training.fast.recipe import SEED, pooled_network
 
-# A species goes out with those that lend or borrow its background, and the two Geobacteraceae go together.
+# The species that are left out of `pooled` together. A species leaves with those that lend or borrow its
+# background, and the two Geobacteraceae leave together, since one would stand in for the other.
 POOLED_FOLDS = (
     ("e_coli", "tolypocladium", "d_melanogaster"),
     ("a_thaliana", "f_vesca", "r_chinensis", "c_equisetifolia"),
@@ -34,33 +36,43 @@ def species_model(corpus: Corpus, network: FloatNetwork, species: str) -> Model:
     scorer, background = quantise(network), corpus.held_back[species].background
     table = PValueTable.from_background(scorer.score(background))
     found = measure_on_background(scorer.score, species, call_score=table.min_score(CALL_PVALUE))
-    stand_in = f" and that of {REAL_STAND_INS[species]}" if species in REAL_STAND_INS else ""
     info = ModelInfo(
         method=DEFAULT_METHOD,
         species=species,
-        training_data=f"{len(corpus.training[species].sites):,} SMRT sites against its background{stand_in}, "
-        "after pre-training on twelve species",
+        training_data=_describe_training(corpus, species),
         background=f"{len(background):,} cytosines: {describe_background(species)}",
         metrics={
             **stated_metrics(found),
             "auc_before_quantising": measure_on_background(network.logits, species)["auc"],
         },
-        measured_on=describe_test(found) + " (simulated)" * is_simulated(species),
+        measured_on=f"{describe_test(found)} (simulated)" if is_simulated(species) else describe_test(found),
         provenance=_PROVENANCE,
     )
     return Model(scorer, table, info)
+
+
+def _describe_training(corpus: Corpus, species: str) -> str:
+    text = f"{len(corpus.training[species].sites):,} SMRT sites against its background"
+    if species == MOUSE:
+        return f"{text}, with the scores of the other species' models as features"
+    if species in REAL_STAND_INS:
+        text += f" and that of {REAL_STAND_INS[species]}"
+    return f"{text}, after pre-training on twelve species"
+
+
+def left_out_figures(corpus: Corpus, fold: tuple[str, ...]) -> dict[str, dict[str, float]]:
+    """Train the pooled network without these species, and measure it on each of them."""
+    scorer = quantise(pooled_network(corpus, fold))
+    table = PValueTable.from_background(scorer.score(_equal_backgrounds(corpus, fold)))
+    call_score = table.min_score(CALL_PVALUE)
+    return {name: measure_on_background(scorer.score, name, call_score=call_score) for name in fold}
 
 
 def pooled_model(corpus: Corpus) -> Model:
     """It learns from every species, so its figures are those of the same recipe with some left out."""
     left_out = {}
     for fold in POOLED_FOLDS:
-        scorer = quantise(pooled_network(corpus, fold))
-        table = PValueTable.from_background(scorer.score(_equal_backgrounds(corpus, fold)))
-        for name in fold:
-            left_out[name] = measure_on_background(
-                scorer.score, name, call_score=table.min_score(CALL_PVALUE)
-            )
+        left_out |= left_out_figures(corpus, fold)
     stated = [stated_metrics(found) for found in left_out.values()]
     scorer = quantise(pooled_network(corpus))
     site_count = sum(len(examples.sites) for examples in corpus.training.values())
@@ -77,6 +89,6 @@ def pooled_model(corpus: Corpus) -> Model:
 
 
 def _equal_backgrounds(corpus: Corpus, left_out: tuple[str, ...] = ()) -> Windows:
-    """A small background is repeated, to weigh as much as the others."""
+    """The same number of windows from each species. A small background is repeated to reach it."""
     parts = [examples.background for name, examples in corpus.held_back.items() if name not in left_out]
     return np.concatenate([part[np.arange(_POOLED_CALIBRATION) % len(part)] for part in parts])
