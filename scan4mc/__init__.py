@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from scan4mc.analysis.calls_evaluation import evaluate_on_calls
     from scan4mc.analysis.comparison import compare
     from scan4mc.analysis.evaluation import cross_validate, evaluate
+    from scan4mc.analysis.labelled_sets import load_benchmark
     from scan4mc.api import predict, scan, scan_to
     from scan4mc.batching.batch import scan_batch
     from scan4mc.batching.sample import Sample
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     from scan4mc.reports.scan import write_report
     from scan4mc.scanning.options import ScanOptions
     from scan4mc.scanning.summary import ScanSummary
-    from scan4mc.training.from_windows import train_on_windows
+    from scan4mc.training.from_windows import train_on_dataset, train_on_windows
     from scan4mc.training.own_calls import train_on_calls
 
 # Imported on first use, so that `scan4mc --help` loads neither numba nor pyarrow.
@@ -36,6 +37,7 @@ _MODULE_OF = {
     "evaluate": "analysis.evaluation",
     "evaluate_on_calls": "analysis.calls_evaluation",
     "find_motifs": "methylome.discovery",
+    "load_benchmark": "analysis.labelled_sets",
     "load_model": "choice",
     "predict": "api",
     "read_calls": "methylome.calls.read",
@@ -43,6 +45,7 @@ _MODULE_OF = {
     "scan_batch": "batching.batch",
     "scan_to": "api",
     "train_on_calls": "training.own_calls",
+    "train_on_dataset": "training.from_windows",
     "train_on_windows": "training.from_windows",
     "write_report": "reports.scan",
 }
@@ -64,6 +67,7 @@ __all__ = [
     "evaluate",
     "evaluate_on_calls",
     "find_motifs",
+    "load_benchmark",
     "load_model",
     "predict",
     "read_calls",
@@ -71,6 +75,7 @@ __all__ = [
     "scan_batch",
     "scan_to",
     "train_on_calls",
+    "train_on_dataset",
     "train_on_windows",
     "write_report",
 ]

@@ -8,13 +8,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from scan4mc.analysis.evaluation import Evaluation, cross_validate, evaluate
-from scan4mc.analysis.labelled_sets import Data, LabelledSet, load_all
+from scan4mc.analysis.cutoffs import requested_cutoff
+from scan4mc.analysis.entrants import AnyMethod, AnyModel, Entrant, fitted_entrant, ready_entrant
+from scan4mc.analysis.evaluation import cross_validate, evaluate, measure
+from scan4mc.analysis.labelled_sets import Data, LabelledSet, load_all, load_labelled
+from scan4mc.analysis.outside_models import is_estimator, is_outside_model, name_of
+from scan4mc.analysis.overlap import TrainingWindows, declared_windows
+from scan4mc.analysis.results import Evaluation
 from scan4mc.analysis.significance import RESAMPLES, Interval, bootstrap_intervals, delong_test, mcnemar_test
-from scan4mc.choice import ModelSource, choose_model
+from scan4mc.choice import choose_model
 from scan4mc.core.errors import InputError
 from scan4mc.core.names import split_names
 from scan4mc.core.runtime import progress_bar
+from scan4mc.core.values import as_flag, as_whole_number
 from scan4mc.methods import METHODS, resolve_method
 from scan4mc.models.info import DEFAULT_METHOD
 from scan4mc.models.shipped import shipped_path
@@ -33,11 +39,11 @@ class SetComparison:
     data: LabelledSet
     """The windows that were used. Its notes say which were left out."""
     results: dict[str, Evaluation]
-    """By model, best AUC first."""
+    """Each model's result under its name, with the best AUC first."""
     intervals: dict[str, dict[str, Interval]]
-    """By model, then by metric."""
+    """The 95% intervals, under the name of the model and then of the metric."""
     tests: dict[tuple[str, str], PairedTests]
-    """For each pair of models, the one with the better AUC first."""
+    """The tests of each pair of models. A pair starts with the one that has the better AUC."""
 
     @property
     def best(self) -> str:
@@ -50,31 +56,22 @@ class SetComparison:
 
     def rows(self) -> list[dict[str, Any]]:
         """A row for each model, tested against the one with the best AUC."""
-        return [
-            {
-                "data": self.data.name,
-                "model": name,
-                "cutoff": result.cutoff,
-                **result.metrics._asdict(),
-                "auc_low": self.intervals[name]["auc"][0],
-                "auc_high": self.intervals[name]["auc"][1],
-                **dict(
-                    zip(
-                        ("mcnemar_p", "delong_p"),
-                        self.tests.get((self.best, name), (None, None)),
-                        strict=True,
-                    )
-                ),
-            }
-            for name, result in self.results.items()
-        ]
+        rows = []
+        for name, result in self.results.items():
+            auc_low, auc_high = self.intervals[name]["auc"]
+            mcnemar_p, delong_p = self.tests.get((self.best, name), (None, None))
+            rows.append(
+                {"data": self.data.name, "model": name, "cutoff": result.cutoff, **result.metrics._asdict()}
+                | {"auc_low": auc_low, "auc_high": auc_high, "mcnemar_p": mcnemar_p, "delong_p": delong_p}
+            )
+        return rows
 
 
 class Transfer(NamedTuple):
     method: str
     sets: list[LabelledSet]
     metrics: dict[str, list[Metrics]]
-    """By the species of the model, for each set."""
+    """For the model of each species, its metrics on each of the sets."""
 
 
 def resolve_methods(names: str | Iterable[str]) -> list[str]:
@@ -88,13 +85,13 @@ def resolve_methods(names: str | Iterable[str]) -> list[str]:
 def on_unseen_windows(
     data: LabelledSet, results: Mapping[str, Evaluation], keep_trained: bool
 ) -> tuple[LabelledSet, dict[str, Evaluation]]:
-    """Without the windows that any of the models was trained on, so that all are judged on the same ones."""
+    """Drop the windows that any of the models was trained on, so that all are judged on the same ones."""
     seen = {name: result.trained_on for name, result in results.items() if result.trained_on is not None}
-    names_by_overlap = defaultdict(list)
+    names_by_warning = defaultdict(list)
     for name, result in results.items():
-        if name not in seen or seen[name].any():
-            names_by_overlap[result.describe_overlap()].append(name)
-    notes = [f"{', '.join(names)}: {overlap}" for overlap, names in names_by_overlap.items()]
+        for warning in result.warnings():
+            names_by_warning[warning].append(name)
+    notes = [f"{', '.join(names)}: {warning}" for warning, names in names_by_warning.items()]
     data = replace(data, notes=(*data.notes, *notes))
     trained = np.any([np.zeros_like(data.labels), *seen.values()], axis=0)
     if keep_trained or not trained.any():
@@ -129,18 +126,36 @@ def _tested(data: LabelledSet, results: Mapping[str, Evaluation], resamples: int
     return SetComparison(data, ranked, intervals, tests)
 
 
-def _species_of(data: LabelledSet) -> str:
-    if data.species is None:
-        raise InputError("name the species whose models to use, with --species", data.name)
-    return data.species
+def _named_entries(
+    methods: AnyMethod | Iterable[AnyMethod], models: Mapping[str, AnyModel] | None
+) -> tuple[list[str], dict[str, AnyModel]]:
+    """The names of our methods, and every other model under its name, wherever the caller listed it."""
+    if models is not None and not isinstance(models, Mapping):
+        raise InputError('models gives each model a name, as in models={"mine": estimator}')
+    listed = [methods] if is_outside_model(methods) or not isinstance(methods, Iterable) else methods
+    listed = [listed] if isinstance(listed, str) else list(listed)
+    names = resolve_methods([method for method in listed if not is_outside_model(method)])
+    unnamed = [(name_of(method), method) for method in listed if is_outside_model(method)]
+    others: dict[str, AnyModel] = {}
+    for name, model in [*unnamed, *(models or {}).items()]:
+        if name in names or name in others:
+            raise InputError(f"two of the models are named {name}. Give one of them another name.")
+        others[name] = model if is_outside_model(model) else choose_model(model=model)
+    return names, others
+
+
+def _shipped_methods(data: LabelledSet) -> list[str]:
+    return [name for name in METHODS if shipped_path(name, data.species or "").exists()] or [DEFAULT_METHOD]
 
 
 def compare(
     datasets: Data | list[Data],
-    methods: str | Iterable[str] = (),
+    methods: AnyMethod | Iterable[AnyMethod] = (),
     *,
-    models: Mapping[str, ModelSource] | None = None,
+    models: Mapping[str, AnyModel] | None = None,
     species: str | None = None,
+    train: Data | None = None,
+    trained_on: TrainingWindows | None = None,
     folds: int | None = None,
     keep_trained: bool = False,
     min_score: float | None = None,
@@ -149,37 +164,60 @@ def compare(
     seed: int = 0,
     progress: bool = False,
 ) -> list[SetComparison]:
-    """On each set, each method's model of that set's species, and each of `models`, under its given name.
+    """Measure, on each set, each method's model of that set's species, and each of `models`.
 
-    With neither, the methods whose weights ship. With `folds`, the methods are cross-validated on each set,
-    in the same folds, and the shipped weights play no part.
+    With neither, the methods whose weights ship are measured. A model may be a file, a scikit-learn estimator
+    or a function of windows. With `train`, the methods and copies of the estimators are fitted on that set,
+    and with `folds` they are cross-validated in the same folds. The shipped weights then play no part.
+    `trained_on` names the windows that the models from elsewhere learned from.
     """
-    names = resolve_methods(methods)
-    given = {name: choose_model(model=source) for name, source in (models or {}).items()}
-    if clash := set(names) & set(given):
-        raise InputError(f"{clash.pop()} names both a method and a model. Rename the model.")
-    if folds is not None and (given or max_pvalue is not None):
+    names, others = _named_entries(methods, models)
+    seed, resamples = as_whole_number("seed", seed, 0), as_whole_number("resamples", resamples)
+    keep_trained = as_flag("keep_trained", keep_trained)
+    if folds is not None and train is not None:
+        raise InputError("give a training set or a number of folds, not both")
+    if folds is not None and (max_pvalue is not None or not all(map(is_outside_model, others.values()))):
         raise InputError("--folds refits methods, so it takes neither --model nor --max-pvalue")
-    options: dict[str, Any] = {"min_score": min_score, "progress": progress}
+    sets, declared = load_all(datasets, species=species), declared_windows(trained_on)
+    training = None if train is None else load_labelled(train, species=species)
+    if training is not None:
+        # A cut-off that cannot be used is refused before the fitting, which may take minutes.
+        requested_cutoff(None, min_score, max_pvalue, any_scale=not names)
+    fitted: dict[str, Entrant] = {}
 
-    def measure(data: LabelledSet, method: str) -> Evaluation:
-        if folds is None:
-            return evaluate(data, _species_of(data), method=method, max_pvalue=max_pvalue, **options)
-        found = cross_validate(data, method=method, folds=folds, seed=seed, **options)
-        return Evaluation(data, found.scores[0], found.cutoff, np.zeros_like(data.labels))
+    def result_of(name: str, data: LabelledSet) -> Evaluation:
+        method, model = (None, others[name]) if name in others else (name, None)
+        can_be_fitted = model is None or is_estimator(model)
+        if can_be_fitted and folds is not None:
+            found = cross_validate(
+                data,
+                method=method,
+                model=model,
+                folds=folds,
+                min_score=min_score,
+                seed=seed,
+                progress=progress,
+            )
+            return Evaluation(data, found.scores[0], found.cutoff, np.zeros_like(data.labels))
+        if can_be_fitted and training is not None:
+            if name not in fitted:
+                fitted[name] = fitted_entrant(method, model, training, seed=seed, progress=progress)
+            entrant = fitted[name]
+        elif model is None and data.species is None:
+            raise InputError("name the species whose models to use, with --species", data.name)
+        else:
+            entrant = ready_entrant(data.species, method, model, progress=progress)
+        return measure(entrant, data, declared, min_score, max_pvalue)
 
     comparisons = []
-    for data in load_all(datasets, species=species):
-        shipped = [name for name in METHODS if shipped_path(name, data.species or "").exists()]
-        chosen = names if names or given else shipped or [DEFAULT_METHOD]
-        results = {name: measure(data, name) for name in chosen}
-        results |= {
-            name: evaluate(data, model=m, max_pvalue=max_pvalue, **options) for name, m in given.items()
-        }
+    for data in sets:
+        results = {name: result_of(name, data) for name in [*names, *others] or _shipped_methods(data)}
         if folds is not None:
-            data = replace(data, notes=(*data.notes, f"Scores are from {folds}-fold cross-validation."))
-        elif chosen and species is not None:
-            data = replace(data, notes=(*data.notes, f"The methods' models are those of {data.species}."))
+            data = data.with_note(f"Methods and estimators were cross-validated in {folds:g} folds.")
+        elif training is not None and fitted:
+            data = data.with_note(f"{', '.join(fitted)}: fitted on {training.name}, {training.describe()}.")
+        elif species is not None and results.keys() - others.keys():
+            data = data.with_note(f"The methods' models are those of {data.species}.")
         comparisons.append(_tested(*on_unseen_windows(data, results, keep_trained), resamples, seed))
     return comparisons
 
@@ -191,7 +229,7 @@ def transfer_matrix(
     keep_trained: bool = False,
     progress: bool = False,
 ) -> Transfer:
-    """One method's model of each set's species, on every set."""
+    """Measure one method's model of each set's species on every set."""
     sets = load_all(datasets)
     species = list(dict.fromkeys(data.species for data in sets if data.species))
     if len(species) < 2:

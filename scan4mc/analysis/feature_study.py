@@ -29,7 +29,7 @@ _EMBEDDED_SETS = ("F6", "F7", "F8", "F9", "F10")
 
 
 class FeatureStudy:
-    """On as many sites as non-sites, at most 2,000 in all. No window's label enters its own probabilities."""
+    """It uses as many sites as non-sites, at most 2,000 in all. No label enters its own window's scores."""
 
     def __init__(self, data: Data, *, seed: int = 0, progress: bool = False) -> None:
         self.data = load_labelled(data).balanced_sample(MAX_WINDOWS, seed)
@@ -53,7 +53,7 @@ class FeatureStudy:
 
     @cached_property
     def grid(self) -> dict[str, dict[str, Metrics]]:
-        """By feature set, then classifier. AdaBoost and k-NN join the four that the method uses."""
+        """The metrics of each feature set with each classifier: the method's four, AdaBoost and k-NN."""
         stump = DecisionTreeClassifier(max_depth=1, max_features="sqrt")
         others = {
             "AB": AdaBoostClassifier(stump, n_estimators=50, random_state=self._seed),

@@ -1,24 +1,31 @@
 """Labelled windows to measure on: a public data set, genome background, or the user's own."""
 
+import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from scan4mc.analysis.redundancy import MAX_IDENTITY, Mask, redundant_with, redundant_within
-from scan4mc.core.alphabet import Windows, as_windows
+from scan4mc.core.alphabet import Windows, as_windows, decode_windows
 from scan4mc.core.errors import InputError, suggest
 from scan4mc.core.files import STDIO, StrPath, display_name
 from scan4mc.core.species import NAMED_SPECIES, resolve_species
 from scan4mc.encodings.labels import Labels, as_labels
 from scan4mc.genome.window_files import read_labelled_windows, read_windows
-from scan4mc.training.background import TEST_WINDOWS, background_windows, is_simulated, known_sites
-from scan4mc.training.datasets import dataset_names, load_dataset
-
-BACKGROUND = "background"
+from scan4mc.training.background import is_simulated
+from scan4mc.training.background.named_sets import (
+    BACKGROUND,
+    benchmark_name,
+    load_named_set,
+    set_names,
+    sites_against,
+    species_of_set,
+)
+from scan4mc.training.datasets import dataset_names
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,8 +47,13 @@ class LabelledSet:
         return "\n  ".join([f"{self.name}: {self.describe()}.", *self.notes])
 
     @property
+    def sequences(self) -> list[str]:
+        """The windows as text."""
+        return decode_windows(self.windows)
+
+    @property
     def is_public(self) -> bool:
-        return self.name in _set_names()
+        return self.name in set_names()
 
     @property
     def has_published_negatives(self) -> bool:
@@ -51,14 +63,17 @@ class LabelledSet:
         """The number in each class, of all the windows or of the marked ones."""
         labels = self.labels if mask is None else self.labels[mask]
         counts = {"site": int(labels.sum()), "non-site": int((~labels).sum())}
-        parts = [f"{count:,} {noun}{'s' * (count > 1)}" for noun, count in counts.items() if count]
+        parts = [
+            f"1 {noun}" if count == 1 else f"{count:,} {noun}s" for noun, count in counts.items() if count
+        ]
         return " and ".join(parts) or "no windows"
+
+    def with_note(self, note: str) -> Self:
+        return replace(self, notes=(*self.notes, note))
 
     def without(self, mask: Mask, reason: str) -> Self:
         note = f"Left out {self.describe(mask)} {reason}."
-        return replace(
-            self, windows=self.windows[~mask], labels=self.labels[~mask], notes=(*self.notes, note)
-        )
+        return replace(self.with_note(note), windows=self.windows[~mask], labels=self.labels[~mask])
 
     def balanced_sample(self, limit: int, seed: int = 0) -> Self:
         """At most this many distinct windows, with as many sites as non-sites."""
@@ -75,30 +90,36 @@ Data = LabelledSet | StrPath | tuple[Iterable[str] | Windows, ArrayLike]
 """A set, its name, a file, or (windows, labels)."""
 
 
-def _set_names() -> list[str]:
-    return dataset_names() + [f"{BACKGROUND}/{species}" for species in NAMED_SPECIES]
+class Benchmark(NamedTuple):
+    train: LabelledSet
+    test: LabelledSet
+
+
+def load_benchmark(species: str) -> Benchmark:
+    """The training and the test windows of a species in the genome-background benchmark. They share none."""
+    return Benchmark(
+        _named_set(benchmark_name(species, "train")), _named_set(benchmark_name(species, "test"))
+    )
 
 
 def is_named_set(source: StrPath) -> bool:
     """A file of that name wins. A name that is neither, but is meant as a set, is refused here."""
     if not isinstance(source, str) or source == STDIO or Path(source).is_file():
         return False
-    if source not in _set_names() and not Path(source).suffix and not Path(source).exists():
-        raise InputError(f"{source!r} is neither a file nor a data set. {suggest(source, _set_names())}")
-    return source in _set_names()
-
-
-def _sites_and_others(sites: Windows, others: Windows) -> tuple[Windows, Labels]:
-    return np.concatenate([sites, others]), np.repeat([True, False], [len(sites), len(others)])
+    if source not in set_names() and not Path(source).suffix and not Path(source).exists():
+        raise InputError(f"{source!r} is neither a file nor a data set. {suggest(source, set_names())}")
+    return source in set_names()
 
 
 def _named_set(name: str) -> LabelledSet:
-    collection, species = name.split("/")[:2]
-    if collection != BACKGROUND:
-        return LabelledSet(name, *load_dataset(name), species)
-    both = _sites_and_others(known_sites(species, "test"), background_windows(species, "test", TEST_WINDOWS))
-    notes = ("The background is simulated.",) if is_simulated(species) else ()
-    return LabelledSet(name, *both, species, notes)
+    species = species_of_set(name)
+    notes = ("The background is simulated.",) if name.startswith(BACKGROUND) and is_simulated(species) else ()
+    return LabelledSet(name, *load_named_set(name), species, notes)
+
+
+def load_windows(source: StrPath) -> Windows:
+    """The windows of a named set, or of a file, which needs no labels."""
+    return load_named_set(str(source)).windows if is_named_set(source) else read_windows(source)[1]
 
 
 def load_labelled(
@@ -112,11 +133,17 @@ def load_labelled(
     """With a file of `negatives`, `data` is a file of sites, and neither needs labels."""
     if isinstance(data, LabelledSet):
         found = data
+    elif isinstance(data, Benchmark):
+        raise InputError("a benchmark has two sets. Pass its .test or its .train.")
     elif isinstance(data, tuple):
         windows = as_windows(data[0])
         found = LabelledSet("windows", windows, as_labels(data[1], len(windows)))
+    elif not isinstance(data, str | os.PathLike):
+        raise InputError(
+            f"labelled windows are a set's name, a file or (windows, labels), not a {type(data).__name__}"
+        )
     elif negatives is not None:
-        both = _sites_and_others(read_windows(data, column)[1], read_windows(negatives, column)[1])
+        both = sites_against(read_windows(data, column)[1], read_windows(negatives, column)[1])
         found = LabelledSet(display_name(data), *both)
     elif is_named_set(data):
         found = _named_set(str(data))
@@ -129,11 +156,18 @@ def load_all(datasets: Data | list[Data], **options: Any) -> list[LabelledSet]:
     """One set or a list. A leading part of a name, such as `manavalan`, stands for every set under it."""
     sources: list[Data] = []
     for source in datasets if isinstance(datasets, list) else [datasets]:
-        prefix = f"{source.rstrip('/')}/" if isinstance(source, str) and not Path(source).is_file() else None
-        sources += [name for name in _set_names() if prefix and name.startswith(prefix)] or [source]
+        sources += _sets_under(source) or [source]
     if len(sources) > 1 and options.get("negatives") is not None:
         raise InputError("a file of negatives goes with one file of sites")
     return [load_labelled(source, **options) for source in sources]
+
+
+def _sets_under(source: Data) -> list[str]:
+    """The sets whose names start so. Of the benchmark, a leading part names only the test parts."""
+    if not isinstance(source, str) or Path(source).is_file():
+        return []
+    names = [*dataset_names(), *(benchmark_name(species, "test") for species in NAMED_SPECIES)]
+    return [name for name in names if name.startswith(f"{source.rstrip('/')}/")]
 
 
 def filter_redundant(
@@ -149,8 +183,7 @@ def filter_redundant(
     kept = load_labelled(data)
     reason = f"with over {100 * max_identity:g}% identity to"
     for source in unlike:
-        others = _named_set(str(source)).windows if is_named_set(source) else read_windows(source)[1]
-        similar = redundant_with(kept.windows, others, max_identity, progress=progress)
+        similar = redundant_with(kept.windows, load_windows(source), max_identity, progress=progress)
         kept = kept.without(similar, f"{reason} a window of {display_name(source)}")
     if within:
         similar = redundant_within(

@@ -2,6 +2,9 @@
 
 The identity of two windows is the most bases that they share in any ungapped alignment, at any shift and
 on either strand, over 41. Every pair is compared, so no near copy is missed.
+
+That is affordable because a window is packed into two 64-bit words, one for each bit of its bases. To align
+two windows is then a shift, and the bases that differ are the set bits of two exclusive ors.
 """
 
 from collections.abc import Iterable

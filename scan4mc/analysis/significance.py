@@ -1,4 +1,9 @@
-"""How sure a metric is, and whether two models differ on the same windows."""
+"""How sure a metric is, and whether two models differ on the same windows.
+
+Both tests are paired, which makes them much sharper than comparing two intervals. McNemar's looks only at
+the windows that the models call differently: if they are equally good, each is right on half of those.
+DeLong's writes an AUC as a mean over windows, and tests whether the mean difference between the models is 0.
+"""
 
 import math
 
@@ -12,6 +17,8 @@ from scan4mc.models.info import PAPERS_CUTOFF
 from scan4mc.training.tally import Tally, tally
 
 RESAMPLES = 1000
+SMALLEST_PVALUE = 1e-300
+"""A smaller p-value is reported as this one, since it could round to 0, which no test can show."""
 
 Interval = tuple[float, float]
 
@@ -22,7 +29,11 @@ def mcnemar_test(labels: ArrayLike, first_calls: ArrayLike, second_calls: ArrayL
     disagreed = first != second
     first_right = np.count_nonzero((first == as_labels(labels, len(first)))[disagreed])
     trials = np.count_nonzero(disagreed)
-    return min(1.0, 2 * float(bdtr(min(first_right, trials - first_right), trials, 0.5)))
+    return _bounded(2 * float(bdtr(min(first_right, trials - first_right), trials, 0.5)))
+
+
+def _bounded(pvalue: float) -> float:
+    return min(max(pvalue, SMALLEST_PVALUE), 1.0)
 
 
 def _share_below(values: NDArray[np.float64], among: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -44,8 +55,8 @@ def delong_test(labels: ArrayLike, first_scores: ArrayLike, second_scores: Array
     by_site, by_other = (first - second for first, second in both)
     variance = by_site.var(ddof=1) / len(by_site) + by_other.var(ddof=1) / len(by_other)
     if variance == 0:
-        return float(by_site.mean() == 0)
-    return math.erfc(abs(by_site.mean()) / math.sqrt(2 * variance))
+        return _bounded(float(by_site.mean() == 0))
+    return _bounded(math.erfc(abs(by_site.mean()) / math.sqrt(2 * variance)))
 
 
 def bootstrap_intervals(

@@ -5,10 +5,18 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from scan4mc.cli.labelled_options import DATA_HELP, add_labelled_options, as_tsv, chosen_sets, print_rows
-from scan4mc.cli.options import add_quiet_option, compile_notice, tell
+from scan4mc.cli.labelled_options import (
+    DATA_HELP,
+    SCORE_TABLE_HELP,
+    add_labelled_options,
+    as_tsv,
+    chosen_sets,
+    files_of_sets,
+    print_rows,
+)
+from scan4mc.cli.options import add_quiet_option, add_threads_option, compile_notice, tell
 from scan4mc.core.errors import InputError, OutputError
-from scan4mc.core.files import refuse_overwriting, staged, write_errors
+from scan4mc.core.files import STDIO, refuse_overwriting, staged, write_errors
 
 if TYPE_CHECKING:
     from scan4mc.analysis.labelled_sets import LabelledSet
@@ -29,6 +37,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--model", action="append", default=[], metavar="FILE", help="a model file; may be repeated"
     )
+    parser.add_argument(
+        "--score-table",
+        action="append",
+        default=[],
+        metavar="TABLE",
+        help=f"{SCORE_TABLE_HELP}; may be repeated",
+    )
     parser.add_argument("--species", metavar="NAME", help="whose models to use (default: each set's own)")
     parser.add_argument(
         "-o", "--output", action="append", default=[], metavar="FILE", help=".html or .tsv; may be repeated"
@@ -41,6 +56,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     page.add_argument("--transfer", action="store_true", help="each species' model on every set")
     page.add_argument("--grid", action="store_true", help="Meta-4mCpred's 14 feature sets by 6 classifiers")
     page.add_argument("--tsne", action="store_true", help="t-SNE of Meta-4mCpred's 56 features")
+    add_threads_option(parser)
     add_quiet_option(parser)
 
 
@@ -64,6 +80,7 @@ def _analyses(args: argparse.Namespace, sets: list["LabelledSet"]) -> dict[str, 
 
 def run(args: argparse.Namespace) -> None:
     from scan4mc.analysis.comparison import compare
+    from scan4mc.analysis.score_tables import read_score_table
 
     suffixes = {output: Path(output).suffix.lower() for output in args.output}
     if unknown := [output for output, suffix in suffixes.items() if suffix not in (_PAGE, _TABLE)]:
@@ -72,17 +89,22 @@ def run(args: argparse.Namespace) -> None:
         from scan4mc.analysis.comparison_page import write_comparison_page
     elif args.transfer or args.grid or args.tsne:
         raise InputError("--transfer, --grid and --tsne are shown on the page. Add -o FILE.html.")
-    refuse_overwriting(args.output, [*args.data, *args.model, *(args.unlike or ()), args.negatives])
+    refuse_overwriting(
+        [STDIO, *args.output], [*args.data, *args.model, *args.score_table, *files_of_sets(args)]
+    )
 
     with compile_notice(args), ExitStack() as stack:
         # Staged first, so that an output that cannot be written is refused before the work.
         drafts = {output: stack.enter_context(staged(output)) for output in args.output}
         sets = chosen_sets(args, args.data)
+        tables = {file: read_score_table(file) for file in args.score_table}
         analyses = _analyses(args, sets)
         comparisons = compare(
             list(sets),
             args.methods,
-            models={file: file for file in args.model},
+            models={**{file: file for file in args.model}, **tables},
+            train=args.train,
+            trained_on=args.trained_on,
             species=args.species,
             folds=args.folds,
             keep_trained=args.keep_trained,

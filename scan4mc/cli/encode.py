@@ -2,7 +2,7 @@
 
 import argparse
 
-from scan4mc.cli.options import add_quiet_option, compile_notice, tell
+from scan4mc.cli.options import add_quiet_option, add_threads_option, compile_notice, tell
 from scan4mc.core.errors import InputError
 
 
@@ -25,6 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     genome.add_argument("--regions", metavar="FILE.bed", help="encode only these regions")
     genome.add_argument("--strand", choices=["+", "-"], help="encode only this strand")
     genome.add_argument("--circular", action="store_true", help="join each record's end to its start")
+    add_threads_option(parser)
     add_quiet_option(parser)
 
 

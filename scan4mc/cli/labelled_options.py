@@ -12,6 +12,7 @@ from scan4mc.core.tables import spreadsheet_text
 if TYPE_CHECKING:
     from scan4mc.analysis.labelled_sets import LabelledSet
 
+SCORE_TABLE_HELP = "the scores of a model from elsewhere: a table with the columns window and score"
 DATA_HELP = "a data set such as manavalan/e_coli or background/e_coli, or a file of labelled windows"
 
 
@@ -27,7 +28,14 @@ def add_labelled_options(parser: argparse.ArgumentParser) -> None:
         "--min-score", type=float, metavar="S", help="the cut-off (default: the model's own, or else 0.5)"
     )
     cutoff.add_argument("--max-pvalue", type=float, metavar="P", help="cut off by p-value; a scan uses 0.01")
-    parser.add_argument("--folds", type=int, metavar="K", help="cross-validate: refit in each of K folds")
+    fitting = parser.add_mutually_exclusive_group()
+    fitting.add_argument("--folds", type=int, metavar="K", help="cross-validate: refit in each of K folds")
+    fitting.add_argument(
+        "--train", metavar="DATA", help="first fit the method on this set, such as background/e_coli/train"
+    )
+    parser.add_argument(
+        "--trained-on", metavar="DATA", help="the windows that your model learned from, to find any overlap"
+    )
     parser.add_argument("--seed", type=seed, default=0, metavar="N", help="default: %(default)s")
     windows = parser.add_argument_group("labelled windows")
     windows.add_argument("--negatives", metavar="FILE", help="the non-sites, if DATA is a file of sites only")
@@ -43,6 +51,11 @@ def add_labelled_options(parser: argparse.ArgumentParser) -> None:
         metavar="F",
         help="a near copy has more than this identity (default: 0.8)",
     )
+
+
+def files_of_sets(args: argparse.Namespace) -> list[str | None]:
+    """The inputs that `add_labelled_options` may name, which no output may replace."""
+    return [args.train, args.trained_on, args.negatives, *(args.unlike or ())]
 
 
 def chosen_sets(args: argparse.Namespace, sources: Sequence[str]) -> list["LabelledSet"]:

@@ -36,7 +36,7 @@ def test_table_and_page(cli, tmp_path):
     assert float(blind["auc_low"]) < float(blind["auc"]) < float(blind["auc_high"]) < float(good["auc_low"])
     assert (tmp_path / "table.tsv").read_text() == outcome.stdout
     page = (tmp_path / "page.html").read_text("utf-8")
-    assert page.count("<svg") == 2 and f"{float(good['auc']):.3f}" in page
+    assert page.count("<figure") == 2 and f"{float(good['auc']):.3f}" in page
     assert "<b>twin" not in page and "do not tell it from\n=&lt;b&gt;twin.model (" in page
 
 
