@@ -9,9 +9,9 @@ from collections.abc import Callable, Sized
 from functools import partial
 
 from benchmarks.common import print_table
+from references.encodings import reference_for
 from scan4mc.core.alphabet import decode_windows
 from scan4mc.encodings import ENCODINGS
-from tests.encodings.references import reference_for
 from tests.encodings.samples import labelled_windows, random_windows
 
 LEAST_RATIO = 20

@@ -12,7 +12,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from benchmarks.common import SCAN4MC, measure, print_table, synthetic_fasta
-from benchmarks.plain_meta import PlainMeta
+from references.meta_4mcpred import PlainMeta
 from scan4mc.methods.meta_4mcpred import METHOD, RECIPE
 from scan4mc.methods.tuned import tuned_settings
 from scan4mc.training.background import background_windows
@@ -46,8 +46,8 @@ def main():
     fitter = Fitter(*load_dataset(f"chen/{SPECIES}"), tuned_settings(SPECIES), exact=True)
     windows = background_windows(SPECIES, "test", BASELINE_WINDOWS)
     compiled, compiled_rate = timed(assemble(fitter.fit(RECIPE)), windows)
-    usual, baseline = timed(PlainMeta(fitter, refit=True), windows)
-    precomputed, precomputed_rate = timed(PlainMeta(fitter), windows)
+    usual, baseline = timed(PlainMeta(fitter, RECIPE, refit=True), windows)
+    precomputed, precomputed_rate = timed(PlainMeta(fitter, RECIPE), windows)
     sites, usage = scan_genome()
     rates = {
         'Exact, scikit-learn with SVC(kernel="rbf"), scoring alone': baseline,

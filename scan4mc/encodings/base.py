@@ -12,7 +12,7 @@ from scan4mc.core.alphabet import Windows, as_windows
 from scan4mc.core.checks import Tree
 
 Features = NDArray[np.float32]
-"""C-contiguous, a row for each window."""
+"""A row for each window, and a column for each feature."""
 
 
 class Encoding(ABC):
@@ -30,9 +30,27 @@ class Encoding(ABC):
         """Each starts with the encoding's name. Positions count from 1, so the site is at 21."""
         return tuple(f"{self.name}_{label}" for label in self._labels())
 
+    @property
+    def denominators(self) -> NDArray[np.int64]:
+        """For each column, the n for which its every value is one of 0/n to n/n, or 0 if none is known.
+
+        Trees use it to merge the thresholds that lie between the same two values.
+        """
+        return np.zeros(len(self.columns), np.int64)
+
     def encode(self, windows: Iterable[str] | str | Windows) -> Features:
         """The features of each window, whatever else is in the batch."""
-        return self._encode(as_windows(windows))
+        checked = as_windows(windows)
+        features = np.empty((len(checked), len(self.columns)), np.float32)
+        self.fill(checked, features)
+        return features
+
+    @abstractmethod
+    def fill(self, windows: Windows, features: Features) -> None:
+        """Write a row of features for each window. Neither the windows nor the array's shape is checked.
+
+        The array may have any strides, so that a scan has each column written where its learners read it.
+        """
 
     def fit_encode(self, windows: Iterable[str] | Windows, labels: ArrayLike) -> tuple["Encoding", Features]:
         """The encoding for unseen windows, and the features to train a learner on.
@@ -54,6 +72,3 @@ class Encoding(ABC):
 
     @abstractmethod
     def _labels(self) -> Iterable[str]: ...
-
-    @abstractmethod
-    def _encode(self, windows: Windows) -> Features: ...

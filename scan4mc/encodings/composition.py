@@ -9,42 +9,37 @@ from scan4mc.core.alphabet import Windows
 from scan4mc.core.jit import kernel
 from scan4mc.encodings.base import Encoding, Features
 from scan4mc.encodings.properties import Properties
-from scan4mc.encodings.words import WordCodes, all_words, word_codes
+from scan4mc.encodings.words import WordCodes, all_words, starts, word_codes
 
 Columns = NDArray[np.uint32]
+
+# Windows take turns at being counted, so that no addition has to wait for the one just before it.
+_ROWS_TOGETHER = 16
 
 
 @kernel
 def _set_frequencies(codes: WordCodes, column_of_word: Columns, features: Features) -> None:
-    """Set, in rows of zeros, each word's column to its share of the window's words."""
-    placements = np.float32(codes.shape[1])
-    first, last = column_of_word.min(), column_of_word.max()
-    for row in range(len(codes)):
-        for start in range(codes.shape[1]):
-            features[row, column_of_word[codes[row, start]]] += np.float32(1)
-        counts = features[row, first : last + 1]
-        for column in range(len(counts)):
-            counts[column] /= placements
+    """In rows of zeros, set each word's column to its share of the window's words.
 
-
-def kmer_frequencies(windows: Windows, k: int) -> Features:
-    features = np.zeros((len(windows), 4**k), np.float32)
-    _set_frequencies(word_codes(windows, range(k)), np.arange(4**k, dtype=np.uint32), features)
-    return features
+    Only the columns of the words that occur are touched, which for 5-mers is 37 of 1,024.
+    """
+    placements = codes.shape[1]
+    counts = np.zeros((_ROWS_TOGETHER, features.shape[1]), np.uint8)
+    shares = np.empty(placements + 1, np.float32)
+    for count in range(placements + 1):
+        shares[count] = np.float32(count) / np.float32(placements)
+    for first in range(0, len(codes), _ROWS_TOGETHER):
+        words, rows = codes[first : first + _ROWS_TOGETHER], features[first : first + _ROWS_TOGETHER]
+        for start in range(placements):
+            for row in range(len(words)):
+                column = column_of_word[words[row, start]]
+                count = counts[row, column] + np.uint8(1)
+                counts[row, column], rows[row, column] = count, shares[count]
+        counts[:] = 0
 
 
 def either_strand(word: str) -> str:
     return min(word, word[::-1].translate(str.maketrans("ACGT", "TGCA")))
-
-
-@kernel
-def _weigh(frequencies: Features, weights: NDArray[np.float32]) -> Features:
-    features = np.empty((len(frequencies), *weights.shape), np.float32)
-    for row in range(len(frequencies)):
-        for prop in range(weights.shape[0]):
-            for word in range(weights.shape[1]):
-                features[row, prop, word] = frequencies[row, word] * weights[prop, word]
-    return features.reshape(len(frequencies), weights.size)
 
 
 class Kmers(Encoding):
@@ -55,8 +50,13 @@ class Kmers(Encoding):
     def _labels(self) -> Iterable[str]:
         return all_words(self.k)
 
-    def _encode(self, windows: Windows) -> Features:
-        return kmer_frequencies(windows, self.k)
+    @property
+    def denominators(self) -> NDArray[np.int64]:
+        return np.full(4**self.k, len(starts(self.k)))
+
+    def fill(self, windows: Windows, features: Features) -> None:
+        features[:] = 0
+        _set_frequencies(word_codes(windows, range(self.k)), np.arange(4**self.k, dtype=np.uint32), features)
 
 
 class WeightedKmers(Encoding):
@@ -64,15 +64,16 @@ class WeightedKmers(Encoding):
 
     def __init__(self, name: str, description: str, properties: Properties) -> None:
         super().__init__(name, description)
-        self.k = properties.word_length
+        self.kmers = Kmers(properties.word_length)
         self.weights = np.ascontiguousarray(properties.values.T, np.float32)
         self._property_names = properties.names
 
     def _labels(self) -> Iterable[str]:
-        return (f"{word}_{name}" for name in self._property_names for word in all_words(self.k))
+        return (f"{word}_{name}" for name in self._property_names for word in all_words(self.kmers.k))
 
-    def _encode(self, windows: Windows) -> Features:
-        return _weigh(kmer_frequencies(windows, self.k), self.weights)
+    def fill(self, windows: Windows, features: Features) -> None:
+        products = self.kmers.encode(windows)[:, None] * self.weights
+        features[:] = products.reshape(features.shape)
 
 
 class PooledKmers(Encoding):
@@ -88,10 +89,9 @@ class PooledKmers(Encoding):
     def _labels(self) -> Iterable[str]:
         return self.pools
 
-    def _encode(self, windows: Windows) -> Features:
-        features = np.zeros((len(windows), len(self.pools)), np.float32)
+    def fill(self, windows: Windows, features: Features) -> None:
+        features[:] = 0
         _set_frequencies(word_codes(windows, range(self.k)), self._column_of_word, features)
-        return features
 
 
 class GappedKmers(Encoding):
@@ -105,12 +105,11 @@ class GappedKmers(Encoding):
         for before, gap, after in self.shapes:
             yield from (word[:before] + "n" * gap + word[before:] for word in all_words(before + after))
 
-    def _encode(self, windows: Windows) -> Features:
-        features = np.zeros((len(windows), len(self.columns)), np.float32)
+    def fill(self, windows: Windows, features: Features) -> None:
+        features[:] = 0
         first = 0
         for before, gap, after in self.shapes:
             offsets = [*range(before), *range(before + gap, before + gap + after)]
             columns = np.arange(first, first + 4 ** len(offsets), dtype=np.uint32)
             _set_frequencies(word_codes(windows, offsets), columns, features)
             first += len(columns)
-        return features

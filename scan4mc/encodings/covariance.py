@@ -62,5 +62,5 @@ class Covariance(Encoding):
     def _labels(self) -> Iterable[str]:
         return (f"{self._names[near]}_{self._names[far]}_lag{lag}" for near, far, lag in self._terms)
 
-    def _encode(self, windows: Windows) -> Features:
-        return _covariances(word_codes(windows, range(2)), self._table, self._terms)
+    def fill(self, windows: Windows, features: Features) -> None:
+        features[:] = _covariances(word_codes(windows, range(2)), self._table, self._terms)

@@ -56,8 +56,8 @@ class MutualInformation(Encoding):
     def _labels(self) -> Iterable[str]:
         return self._bases + _PAIRS + _TRIPLES
 
-    def _encode(self, windows: Windows) -> Features:
+    def fill(self, windows: Windows, features: Features) -> None:
         counts = np.rint(np.hstack([counter.encode(windows) for counter in _COUNTERS]) * _PLACEMENTS)
         frequencies = (counts + self.pseudocount) / (_PLACEMENTS + self.pseudocount)
         information = _information(frequencies, _OF_PAIR, _OF_TRIPLE)
-        return np.hstack([frequencies[:, : len(self._bases)], information], dtype=np.float32)
+        features[:] = np.hstack([frequencies[:, : len(self._bases)], information])

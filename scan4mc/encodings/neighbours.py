@@ -81,5 +81,5 @@ class Neighbours(FittedEncoding):
         queries = pack(windows)
         return [_distance_counts(queries, self.arrays[part]) for part in ("sites", "others")]
 
-    def _encode(self, windows: Windows) -> Features:
-        return _site_shares(*self._counts(windows))
+    def fill(self, windows: Windows, features: Features) -> None:
+        features[:] = _site_shares(*self._counts(windows))

@@ -11,6 +11,9 @@ from scan4mc.encodings.base import Encoding, Features
 from scan4mc.encodings.properties import Properties
 from scan4mc.encodings.words import WordCodes, all_words, starts, word_codes
 
+# So many rows of features stay in cache, whether the array is stored by rows or by columns.
+_ROWS_TOGETHER = 32
+
 ONE_HOT = Properties(tuple(BASES), np.eye(4))
 RING_AND_BONDS = Properties(
     ("purine", "weak", "amino"), np.array([[1, 1, 1], [0, 0, 1], [1, 0, 0], [0, 1, 0]], np.float64)
@@ -30,26 +33,25 @@ def dinucleotide_bits(order: str) -> Properties:
 
 
 @kernel
-def _look_up(codes: WordCodes, table: NDArray[np.float32]) -> Features:
+def _look_up(codes: WordCodes, table: NDArray[np.float32], features: Features) -> None:
     width = table.shape[1]
-    features = np.empty((len(codes), codes.shape[1], width), np.float32)
-    for row in range(len(codes)):
-        for channel in range(width):
-            for start in range(codes.shape[1]):
-                features[row, start, channel] = table[codes[row, start], channel]
-    return features.reshape(len(codes), codes.shape[1] * width)
+    for first in range(0, len(codes), _ROWS_TOGETHER):
+        words, rows = codes[first : first + _ROWS_TOGETHER], features[first : first + _ROWS_TOGETHER]
+        for start in range(codes.shape[1]):
+            for channel in range(width):
+                for row in range(len(words)):
+                    rows[row, np.uint64(start * width + channel)] = table[words[row, start], channel]
 
 
 @kernel
-def _densities(codes: WordCodes, words: int) -> Features:
-    features = np.empty(codes.shape, np.float32)
+def _set_densities(codes: WordCodes, words: int, features: Features) -> None:
     seen = np.empty(words, np.int32)
     for row in range(len(codes)):
-        seen[:] = 0
+        for word in range(words):
+            seen[word] = 0
         for start in range(codes.shape[1]):
             seen[codes[row, start]] += 1
             features[row, start] = np.float32(seen[codes[row, start]]) / np.float32(start + 1)
-    return features
 
 
 class PositionProfile(Encoding):
@@ -64,8 +66,13 @@ class PositionProfile(Encoding):
     def _labels(self) -> Iterable[str]:
         return (f"{start}_{channel}" for start in starts(self.k) for channel in self._channels)
 
-    def _encode(self, windows: Windows) -> Features:
-        return _look_up(word_codes(windows, range(self.k)), self.table)
+    @property
+    def denominators(self) -> NDArray[np.int64]:
+        is_bit = np.isin(self.table, (0, 1)).all(axis=0)
+        return np.tile(np.where(is_bit, 1, 0), len(starts(self.k)))
+
+    def fill(self, windows: Windows, features: Features) -> None:
+        _look_up(word_codes(windows, range(self.k)), self.table, features)
 
 
 class Density(Encoding):
@@ -78,8 +85,12 @@ class Density(Encoding):
     def _labels(self) -> Iterable[str]:
         return map(str, starts(self.k))
 
-    def _encode(self, windows: Windows) -> Features:
-        return _densities(word_codes(windows, range(self.k)), 4**self.k)
+    @property
+    def denominators(self) -> NDArray[np.int64]:
+        return np.array(starts(self.k))
+
+    def fill(self, windows: Windows, features: Features) -> None:
+        _set_densities(word_codes(windows, range(self.k)), 4**self.k, features)
 
 
 class ProfileWithDensity(PositionProfile):
@@ -89,9 +100,14 @@ class ProfileWithDensity(PositionProfile):
         padded = Properties((*properties.names, "density"), np.pad(properties.values, ((0, 0), (0, 1))))
         super().__init__(name, description, padded)
 
-    def _encode(self, windows: Windows) -> Features:
+    @property
+    def denominators(self) -> NDArray[np.int64]:
+        denominators, width = super().denominators, self.table.shape[1]
+        denominators[width - 1 :: width] = starts(self.k)
+        return denominators
+
+    def fill(self, windows: Windows, features: Features) -> None:
         codes = word_codes(windows, range(self.k))
         words, width = self.table.shape
-        features = _look_up(codes, self.table)
-        features[:, width - 1 :: width] = _densities(codes, words)
-        return features
+        _look_up(codes, self.table, features)
+        _set_densities(codes, words, features[:, width - 1 :: width])

@@ -60,5 +60,5 @@ class Propensity(FittedEncoding):
         shape = (len(starts(_K)), 4**_K)
         return {"table": checked_array(f"the table of {self.name}", tree["table"], np.float32, shape)}
 
-    def _encode(self, windows: Windows) -> Features:
-        return _look_up_by_position(word_codes(windows, range(_K)), self.arrays["table"])
+    def fill(self, windows: Windows, features: Features) -> None:
+        features[:] = _look_up_by_position(word_codes(windows, range(_K)), self.arrays["table"])

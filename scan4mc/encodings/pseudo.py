@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scan4mc.core.alphabet import Windows
 from scan4mc.core.jit import kernel
 from scan4mc.encodings.base import Encoding, Features
-from scan4mc.encodings.composition import kmer_frequencies
+from scan4mc.encodings.composition import Kmers
 from scan4mc.encodings.properties import Properties
 from scan4mc.encodings.words import WordCodes, all_words, word_codes, word_length
 
@@ -62,16 +62,16 @@ class PseudoComposition(Encoding):
         weight: float = 0.05,
     ) -> None:
         super().__init__(name, description)
-        self.k, self.lags, self.weight = k, lags, weight
+        self.kmers, self.lags, self.weight = Kmers(k), lags, weight
         self._terms = tuple(correlation)
         self._tables = np.stack(list(correlation.values()))
 
     def _labels(self) -> Iterable[str]:
-        yield from all_words(self.k)
+        yield from all_words(self.kmers.k)
         yield from (f"{term}_lag{lag}" for lag in range(1, self.lags + 1) for term in self._terms)
 
-    def _encode(self, windows: Windows) -> Features:
+    def fill(self, windows: Windows, features: Features) -> None:
         codes = word_codes(windows, range(word_length(self._tables.shape[1])))
-        return _with_order_terms(
-            kmer_frequencies(windows, self.k), codes, self._tables, self.lags, self.weight
+        features[:] = _with_order_terms(
+            self.kmers.encode(windows), codes, self._tables, self.lags, self.weight
         )

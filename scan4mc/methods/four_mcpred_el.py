@@ -14,7 +14,7 @@ _FEATURE_SETS = (
 _BASE_MODELS = tuple(
     Fit(learner, names) for names in _FEATURE_SETS for learner in learners_for(names).values()
 )
-_VOTERS = (Svm(gamma=(0.0625, 0.25)), RandomForest(), ExtraTrees(), Boosting(ntree=(25,)))
+_VOTERS = (Svm(gamma=(0.0625, 0.25), centres=24), RandomForest(), ExtraTrees(), Boosting(ntree=(25,)))
 
 METHOD = Method(
     name="4mcpred-el",

@@ -12,8 +12,10 @@ FEATURE_SETS = (
     ("rfhc",),
 )
 
-_SELECTING = Svm(ranking="f-score", kept=(0.25, 0.5, 1), gamma=(0.5,), scaled=True)
-RECIPE = Iterate(Svm(gamma=(0.0625,)), tuple(Fit(_SELECTING, names) for names in FEATURE_SETS), max_rounds=10)
+_SELECTING = Svm(ranking="f-score", kept=(0.25, 0.5, 1), gamma=(0.5,), scaled=True, centres=64)
+RECIPE = Iterate(
+    Svm(gamma=(0.0625,), centres=24), tuple(Fit(_SELECTING, names) for names in FEATURE_SETS), max_rounds=10
+)
 
 METHOD = Method(
     name="4mcpred-ifl",

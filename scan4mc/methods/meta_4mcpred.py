@@ -16,13 +16,13 @@ FEATURE_SETS = {
 
 # Sets that know where a base stands hold more signal, and repay larger models.
 _ON_POSITIONS: dict[str, Learner] = {
-    "SVM": Svm(gamma=(0.25, 0.5, 1, 2), cost=(1, 4), centres=64),
+    "SVM": Svm(gamma=(0.25, 0.5, 1, 2), cost=(1, 4), centres=48),
     "RF": RandomForest(mtry=(1, 2), nsplit=(10,)),
     "ERT": ExtraTrees(mtry=(1, 2), nsplit=(10,)),
     "GB": Boosting(ntree=(50, 100), mtry=(1.5,)),
 }
 _ON_COMPOSITION: dict[str, Learner] = {
-    "SVM": Svm(gamma=(0.125, 0.5, 2), cost=(0.5, 2), centres=32),
+    "SVM": Svm(gamma=(0.125, 0.5, 2), cost=(0.5, 2), centres=8),
     "RF": RandomForest(ntree=(60,), mtry=(0.5,), nsplit=(60, 20)),
     "ERT": ExtraTrees(ntree=(60,), mtry=(0.5,), nsplit=(60, 20)),
     "GB": Boosting(ntree=(25,), nsplit=(20,)),

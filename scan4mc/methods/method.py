@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from scan4mc.methods.parts import Recipe
+from scan4mc.core.errors import InputError
+from scan4mc.methods.parts import Recipe, walk
 
 CHEN_SPECIES = ("c_elegans", "d_melanogaster", "a_thaliana", "e_coli", "g_subterraneus", "g_pickeringii")
 
@@ -48,6 +49,20 @@ class Method:
     own_training_sets: dict[str, str] = field(default_factory=dict)
     max_per_class: int = 4000
     """A larger training set is sampled down to this. An SVM's memory grows with its square."""
+
+    @property
+    def needs_training_windows(self) -> bool:
+        """Whether it scores a window by comparing it with the training windows, as the KNN encoding does."""
+        return self.recipe is not None and "knn" in walk(self.recipe)
+
+    def check_shareable(self, exact: bool) -> None:
+        """Refuse to train a model that would hold the user's windows, unless they asked for the exact one."""
+        if self.needs_training_windows and not exact:
+            raise InputError(
+                f"{self.name} compares each window with its training windows, so anyone with its model file "
+                "could read yours. Add --exact (exact=True in Python) to train it anyway, or choose another "
+                "method."
+            )
 
     def training_sets(self, species: str) -> list[str]:
         """The published data sets to train on. `pooled` has every species' set."""

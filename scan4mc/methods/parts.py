@@ -27,8 +27,8 @@ class Svm:
     """How many of the best-ranked columns enter the forward search. All, by default."""
     scaled: bool = False
     """Whether each column is first scaled to a range of 1."""
-    centres: int | None = None
-    """How many learned centres replace the support vectors, unless the exact model is asked for."""
+    centres: int = 128
+    """At most this many learned centres replace the support vectors, unless the exact model is asked for."""
 
 
 @dataclass(frozen=True)

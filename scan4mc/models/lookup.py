@@ -1,4 +1,9 @@
-"""The quantised lookup network behind the `fast` method."""
+"""The quantised lookup network behind the `fast` method.
+
+It is a small neural network whose first layer needs no multiplication. At each of several offsets in the
+window, the k-mer there picks a row of a table, and the rows are added. With 4-mers at every second base, that
+is 19 lookups, followed by two small dense layers. `quantise.py` makes one from a trained network.
+"""
 
 from dataclasses import dataclass, fields
 from functools import cached_property
@@ -76,6 +81,13 @@ class LookupNetwork(Scorer):
     def score_sites(self, codes: Codes, sites: Positions) -> Scores:
         return lookup_kernel.score_sites(codes, sites, *self._kernel_arguments)
 
+    def possible_scores(self) -> Scores:
+        return _SCORE_OF_LEVEL
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickle leaves out the aligned copies, which would not stay aligned."""
+        return self.from_tree, (self.to_tree(),)
+
     @cached_property
     def _kernel_arguments(self) -> tuple[Any, ...]:
         by_pairs = self.hidden_weights.reshape(UNITS // 2, 2, HIDDEN_UNITS).transpose(0, 2, 1)
@@ -83,10 +95,10 @@ class LookupNetwork(Scorer):
             self.k,
             _aligned(self.offsets),
             _aligned(self.tables),
-            _aligned(by_pairs),
+            _aligned(by_pairs).view(np.int32),
             _aligned(self.hidden_bias),
             self.hidden_shift,
-            _aligned(self.output_weights),
+            _aligned(self.output_weights.astype(np.int32)),
             self.output_bias,
             self.output_shift,
             _SCORE_OF_LEVEL,

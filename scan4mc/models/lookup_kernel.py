@@ -1,20 +1,20 @@
-"""The lookup network's arithmetic, in portable LLVM vector types.
+"""The arithmetic of the lookup network, which `lookup.py` defines.
 
-numba does not vectorise loops over table rows, so the two inner steps are intrinsics. Everything is an
-integer, which makes a level the same on every CPU. The intrinsics do not check bounds.
+A site's first layer is a sum of table rows, each chosen by the k-mer at one offset of its window. A row of 32
+int16 is one vector, so that layer costs one load and one addition for each table. The k-mers are computed
+once for a block of the genome, on both strands, and the sites of that block share them. Everything is an
+integer, which makes a score the same on every CPU.
 """
 
-from typing import Any
-
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.core import cgutils
 from numpy.typing import NDArray
 
-from scan4mc.core.alphabet import FLANK, WINDOW, C, Codes, Scores
-from scan4mc.core.jit import inline, intrinsic, kernel
+from scan4mc.core.alphabet import FLANK, WINDOW, Codes, G, Scores, T
+from scan4mc.core.jit import inline, kernel
 from scan4mc.genome.sites import Positions
+from scan4mc.models.vectors import dot_halves, filled, lane_sum, load, maximum, minimum, store
+
+assert T // G == 1, "the kernel finds a site's strand by dividing its code by that of G"
 
 UNITS = 32
 HIDDEN_UNITS = 16
@@ -26,113 +26,65 @@ _BLOCK_BASES = 1024
 # Sites go in groups, which share each load of an offset or a weight. Their sums just fit in registers.
 _GROUP = 4
 # A k-mer is kept as its row's place in 8-byte words, which an x86 address can scale for free.
-_WORDS_PER_ROW = UNITS * 2 // 8
-
-_I16, _I32, _I64 = ir.IntType(16), ir.IntType(32), ir.IntType(64)
-_ROW = ir.VectorType(_I16, UNITS)
-_PAIRED = ir.VectorType(_I16, 2 * HIDDEN_UNITS)
-_NARROW = ir.VectorType(_I16, HIDDEN_UNITS)
-_WIDE = ir.VectorType(_I32, HIDDEN_UNITS)
+_UNITS_PER_WORD = 4
+_WORDS_PER_ROW = UNITS // _UNITS_PER_WORD
+_PAIRS = UNITS // 2
 
 
-def _arrays(context: Any, builder: Any, signature: Any, args: Any) -> list[Any]:
-    typed = zip(signature.args, args, strict=True)
-    return [
-        context.make_array(kind)(context, builder, arg)
-        for kind, arg in typed
-        if isinstance(kind, types.Array)
-    ]
-
-
-def _at(builder: Any, pointer: Any, element: Any, index: Any) -> Any:
-    """The address of the index-th `element` from `pointer`."""
-    return builder.gep(builder.bitcast(pointer, element.as_pointer()), [index])
-
-
-def _load(builder: Any, pointer: Any, element: Any, index: Any = None) -> Any:
-    return builder.load(_at(builder, pointer, element, index or _I64(0)), align=2)
-
-
-def _call(builder: Any, name: str, result: Any, *operands: Any) -> Any:
-    vector = operands[0].type
-    function_type = ir.FunctionType(result, [operand.type for operand in operands])
-    full_name = f"llvm.{name}.v{vector.count}i{vector.element.width}"
-    return builder.call(cgutils.get_or_insert_function(builder.module, function_type, full_name), operands)
-
-
-def _shuffle(builder: Any, vector: Any, lanes: Any) -> Any:
-    return builder.shuffle_vector(vector, vector, ir.VectorType(_I32, len(lanes))(list(lanes)))
-
-
-def _splat(builder: Any, value: Any) -> Any:
-    single = builder.insert_element(ir.VectorType(value.type, 1)(None), value, _I32(0))
-    return _shuffle(builder, single, [0] * HIDDEN_UNITS)
-
-
-def _dot_pairs(builder: Any, left: Any, right: Any) -> Any:
-    """int16 products summed in neighbouring pairs, spelt as LLVM needs to emit one instruction."""
-    count = left.type.count
-    wide = ir.VectorType(_I32, count)
-    products = builder.mul(builder.sext(left, wide), builder.sext(right, wide))
-    even, odd = (_shuffle(builder, products, range(first, count, 2)) for first in (0, 1))
-    return builder.add(even, odd)
-
-
-@intrinsic
+@inline
 def _first_layer(
-    typing_context: Any, tables: Any, offsets: Any, kmers: Any, starts: Any, units: Any, slot: Any
-) -> Any:
-    """For a group of slots: units[slot] = relu(sum over p of tables[p, kmers[starts[slot] + offsets[p]]])."""
+    tables: NDArray[np.int16],
+    offsets: NDArray[np.int64],
+    kmers: NDArray[np.uint16],
+    starts: NDArray[np.int64],
+    units: NDArray[np.int16],
+    count: int,
+) -> None:
+    """Set each site's units to relu(the sum over p of tables[p, kmers[its start + offsets[p]]])."""
+    for group in range((count + _GROUP - 1) // _GROUP):
+        site = group * _GROUP
+        a = b = c = d = filled(units, 0)
+        start_a, start_b = starts[np.uint64(site)], starts[np.uint64(site + 1)]
+        start_c, start_d = starts[np.uint64(site + 2)], starts[np.uint64(site + 3)]
+        for number in range(len(offsets)):
+            table, offset = tables[number], offsets[number]
+            a = a + load(table, kmers[np.uint64(start_a + offset)] * _UNITS_PER_WORD)
+            b = b + load(table, kmers[np.uint64(start_b + offset)] * _UNITS_PER_WORD)
+            c = c + load(table, kmers[np.uint64(start_c + offset)] * _UNITS_PER_WORD)
+            d = d + load(table, kmers[np.uint64(start_d + offset)] * _UNITS_PER_WORD)
+        store(units, site * UNITS, maximum(a, 0))
+        store(units, (site + 1) * UNITS, maximum(b, 0))
+        store(units, (site + 2) * UNITS, maximum(c, 0))
+        store(units, (site + 3) * UNITS, maximum(d, 0))
 
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        tables, offsets, kmers, starts, units = _arrays(context, builder, signature, args)
-        slots = [builder.add(args[-1], _I64(member)) for member in range(_GROUP)]
-        windows = [builder.gep(kmers.data, [_load(builder, starts.data, _I64, slot)]) for slot in slots]
-        totals = [cgutils.alloca_once_value(builder, _ROW(None)) for _ in slots]
-        with cgutils.for_range(builder, offsets.nitems) as loop:
-            offset = _load(builder, offsets.data, _I64, loop.index)
-            table = _at(
-                builder, tables.data, _ROW, builder.mul(loop.index, builder.extract_value(tables.shape, 1))
-            )
-            for window, total in zip(windows, totals, strict=True):
-                word = builder.zext(_load(builder, window, _I16, offset), _I64)
-                row = _load(builder, _at(builder, table, _I64, word), _ROW)
-                builder.store(builder.add(builder.load(total), row), total)
-        for slot, total in zip(slots, totals, strict=True):
-            active = _call(builder, "smax", _ROW, builder.load(total), _ROW(None))
-            builder.store(active, _at(builder, units.data, _ROW, slot), align=2)
 
-    return types.none(tables, offsets, kmers, starts, units, types.int64), generate
+@inline
+def _later_layers(
+    pairs: NDArray[np.int32],
+    weights: NDArray[np.int32],
+    bias: NDArray[np.int32],
+    shift: int,
+    output_weights: NDArray[np.int32],
+    sums: NDArray[np.int32],
+    count: int,
+) -> None:
+    """Set each site's sum to clip((its units @ weights + bias) >> shift, 0, 32767) @ output_weights.
 
-
-@intrinsic
-def _head(
-    typing_context: Any, units: Any, weights: Any, bias: Any, output: Any, sums: Any, shift: Any, slot: Any
-) -> Any:
-    """For a group of slots: sums[slot] = clip((units[slot] @ weights + bias) >> shift, 0, 32767) @ output."""
-
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        units, weights, bias, output, sums = _arrays(context, builder, signature, args)
-        slots = [builder.add(args[-1], _I64(member)) for member in range(_GROUP)]
-        totals = [cgutils.alloca_once_value(builder, _load(builder, bias.data, _WIDE)) for _ in slots]
-        with cgutils.for_range(builder, _I64(UNITS // 2)) as pair:
-            row = _load(builder, weights.data, _PAIRED, pair.index)
-            for slot, total in zip(slots, totals, strict=True):
-                two_units = _load(builder, _at(builder, units.data, _ROW, slot), _I32, pair.index)
-                inputs = builder.bitcast(_splat(builder, two_units), _PAIRED)
-                builder.store(builder.add(builder.load(total), _dot_pairs(builder, inputs, row)), total)
-        for slot, total in zip(slots, totals, strict=True):
-            hidden = builder.ashr(builder.load(total), _splat(builder, args[-2]))
-            hidden = _call(builder, "smax", _WIDE, hidden, _WIDE(None))
-            hidden = _call(builder, "smin", _WIDE, hidden, _WIDE([INT16_MAX] * HIDDEN_UNITS))
-            products = _dot_pairs(
-                builder, builder.trunc(hidden, _NARROW), _load(builder, output.data, _NARROW)
-            )
-            builder.store(
-                _call(builder, "vector.reduce.add", _I32, products), _at(builder, sums.data, _I32, slot)
-            )
-
-    return types.none(units, weights, bias, output, sums, types.int32, types.int64), generate
+    An int32 of `pairs` or `weights` holds the int16 of two neighbouring units, which are multiplied at once.
+    """
+    for group in range((count + _GROUP - 1) // _GROUP):
+        site = group * _GROUP
+        a = b = c = d = load(bias, 0)
+        for pair in range(_PAIRS):
+            row, first = load(weights, pair * HIDDEN_UNITS), site * _PAIRS + pair
+            a = a + dot_halves(row, pairs[np.uint64(first)])
+            b = b + dot_halves(row, pairs[np.uint64(first + _PAIRS)])
+            c = c + dot_halves(row, pairs[np.uint64(first + 2 * _PAIRS)])
+            d = d + dot_halves(row, pairs[np.uint64(first + 3 * _PAIRS)])
+        for total in (a, b, c, d):
+            hidden = minimum(maximum(total >> shift, 0), INT16_MAX)
+            sums[np.uint64(site)] = lane_sum(hidden * load(output_weights, 0))
+            site += 1
 
 
 @inline
@@ -161,10 +113,10 @@ def score_sites(
     k: int,
     offsets: NDArray[np.int64],
     tables: NDArray[np.int16],
-    hidden_weights: NDArray[np.int16],
+    hidden_weights: NDArray[np.int32],
     hidden_bias: NDArray[np.int32],
     hidden_shift: int,
-    output_weights: NDArray[np.int16],
+    output_weights: NDArray[np.int32],
     output_bias: int,
     output_shift: int,
     score_of_level: Scores,
@@ -174,7 +126,8 @@ def score_sites(
     kmers = np.empty(3 * _BLOCK_BASES, np.uint16)
     starts = np.empty(_BLOCK_BASES, np.int64)
     sums = np.empty(_BLOCK_BASES, np.int32)
-    units = np.empty((_BLOCK_BASES, UNITS), np.int16)
+    units = np.empty(_BLOCK_BASES * UNITS, np.int16)
+    pairs = units.view(np.int32)
     done = 0
     while done < len(sites):
         first = sites[done] - FLANK
@@ -185,14 +138,12 @@ def score_sites(
         for slot in range(count):
             start = block_sites[slot] - first - FLANK
             mirrored_start = _BLOCK_BASES + len(block) - WINDOW - start
-            # Arithmetic, since a branch on the strand would be mispredicted every other time.
-            on_minus = block[np.uint64(start + FLANK)] - C
+            # This is `code >= G`. The comparison itself would become a branch, mispredicted half the time.
+            on_minus = block[np.uint64(start + FLANK)] // G
             starts[slot] = start + on_minus * (mirrored_start - start)
         starts[count : count + _GROUP] = 0
-        for slot in range(0, count, _GROUP):
-            _first_layer(tables, offsets, kmers, starts, units, slot)
-        for slot in range(0, count, _GROUP):
-            _head(units, hidden_weights, hidden_bias, output_weights, sums, hidden_shift, slot)
+        _first_layer(tables, offsets, kmers, starts, units, count)
+        _later_layers(pairs, hidden_weights, hidden_bias, hidden_shift, output_weights, sums, count)
         for slot in range(count):
             level = min(max((sums[slot] + output_bias) >> output_shift, -MAX_LEVEL), MAX_LEVEL)
             block_scores[slot] = score_of_level[np.uint64(level + MAX_LEVEL)]

@@ -1,8 +1,16 @@
-"""A scorer made of steps: encodings, then learners, then whatever is stacked on them."""
+"""A scorer made of steps: encodings, then learners, then whatever is stacked on them.
+
+The steps share one table, with a column for each window of a block. Each step reads the rows that are listed
+for it and appends its own, and the last row is the score. For example, 4mCPred_II writes 39 rows of PSTNP and
+64 of 3-mers, and then an SVM reads the rows that were selected and writes one more. Selecting or joining
+features is only a matter of those lists.
+"""
 
 import itertools
-from collections.abc import Iterator, Sequence
-from typing import Self
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 
@@ -16,19 +24,19 @@ from scan4mc.models.steps.encoded import Encoded
 from scan4mc.models.steps.forest import Forest
 from scan4mc.models.steps.network import NeuralNetwork
 from scan4mc.models.steps.rbf import RbfMachine
-from scan4mc.models.steps.step import BLOCK, RowIndices, Step, Table
+from scan4mc.models.steps.step import BLOCK, Placed, RowIndices, Run, Step
 
 MAX_ROWS = 1 << 16
+
+# Rows that lie a power of two apart would all compete for the same few places in the CPU's cache.
+_ROW_LENGTH = BLOCK + 16
 
 _STEPS: tuple[type[Step], ...] = (Encoded, RbfMachine, Forest, NeuralNetwork, WeightedMean, Median)
 _STEP_OF_KIND = {step.kind: step for step in _STEPS}
 
 
 class Pipeline(Scorer):
-    """Each step appends its outputs to a table, reading the rows that `rows` lists for it.
-
-    The last row is the score. Selecting or joining features is only a matter of those lists.
-    """
+    """`rows` lists, for each step, the rows of the table that it reads."""
 
     kind = "pipeline"
 
@@ -54,18 +62,28 @@ class Pipeline(Scorer):
     def values(self, windows: Windows, rows: RowIndices) -> Features:
         """These rows of the table, as a column each."""
         values = np.empty((len(windows), len(rows)), np.float32)
-        for block, table in self._tables(windows):
-            values[block] = table[rows, : len(values[block])].T
+        table = aligned_zeros((self._starts[-1], _ROW_LENGTH), np.float32)
+        for first in range(0, len(windows), BLOCK):
+            block = windows[first : first + BLOCK]
+            for run in self._runs:
+                run(block, table)
+            values[first : first + BLOCK] = table[rows, : len(block)].T
         return values
 
-    def _tables(self, windows: Windows) -> Iterator[tuple[slice, Table]]:
-        table = aligned_zeros((self._starts[-1], BLOCK), np.float32)
-        outs = [table[start:end] for start, end in itertools.pairwise(self._starts)]
-        for first in range(0, len(windows), BLOCK):
-            block = slice(first, first + BLOCK)
-            for step, rows, out in zip(self.steps, self.rows, outs, strict=True):
-                step.run(windows[block], table, rows, out)
-            yield block, table
+    @cached_property
+    def _runs(self) -> list[Run]:
+        """The steps of one kind in one stage are planned together. A stage reads only earlier stages."""
+        stage_of_row = np.zeros(self._starts[-1], np.int64)
+        groups: dict[tuple[int, str], list[Placed[Step]]] = defaultdict(list)
+        for step, rows, start in zip(self.steps, self.rows, self._starts, strict=False):
+            stage = int(stage_of_row[rows].max(initial=0)) + 1
+            stage_of_row[start : start + step.outputs] = stage
+            groups[stage, step.kind].append(Placed(step, rows, start))
+        return [_STEP_OF_KIND[kind].plan(groups[stage, kind]) for stage, kind in sorted(groups)]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickle holds what a model file does, and the steps plan their work again."""
+        return self.from_tree, (self.to_tree(),)
 
     def to_tree(self) -> Tree:
         pairs = zip(self.steps, self.rows, strict=True)

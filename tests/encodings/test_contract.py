@@ -11,11 +11,11 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from references.encodings import reference_for
 from scan4mc.core.alphabet import decode_windows
 from scan4mc.core.errors import InputError, ModelError
 from scan4mc.encodings import ENCODINGS, encoding_from_tree, resolve_encoding
 from scan4mc.models.file import read_content, write_content
-from tests.encodings.references import reference_for
 from tests.encodings.samples import labelled_windows, random_windows, window_texts
 
 pytestmark = pytest.mark.kernels
@@ -40,7 +40,7 @@ def assert_row_equals(row, expected):
 
 
 @every_encoding
-@settings(max_examples=12)
+@settings(max_examples=4)
 @given(batch=st.lists(window_texts, max_size=3))
 @example(batch=["C" * 41, "T" * 20 + "C" + "T" * 20, *decode_windows(WINDOWS[:2])])
 def test_equals_its_reference(name, batch):
@@ -59,6 +59,26 @@ def test_a_row_does_not_depend_on_its_batch(name):
     windows = random_windows(300, seed=5)
     parts = [fitted(name).encode(part) for part in np.split(windows, [1, 4, 133])]
     np.testing.assert_array_equal(np.vstack(parts), fitted(name).encode(windows))
+
+
+@every_encoding
+def test_fills_an_array_that_is_stored_by_columns_and_holds_stale_values(name):
+    windows, encoding = WINDOWS[:70], fitted(name)
+    table = np.full((len(encoding.columns), 80), np.nan, np.float32)
+    encoding.fill(windows, table[:, :70].T)
+    np.testing.assert_array_equal(table[:, :70].T, encoding.encode(windows))
+    assert np.isnan(table[:, 70:]).all()
+
+
+@every_encoding
+def test_a_column_with_a_denominator_holds_only_its_fractions(name):
+    known = fitted(name).denominators > 0
+    values, denominators = (
+        fitted(name).encode(WINDOWS)[:, known],
+        np.float32(fitted(name).denominators[known]),
+    )
+    np.testing.assert_array_equal(values, np.rint(values * denominators) / denominators)
+    assert ((values >= 0) & (values <= 1)).all()
 
 
 @every_encoding

@@ -2,8 +2,12 @@ import functools
 
 import pytest
 
+from scan4mc.models.info import ModelInfo
+from scan4mc.models.model import Model
+from scan4mc.models.pvalues import PValueTable
 from scan4mc.training.fitting import fit_scorer
-from tests.encodings.samples import labelled_windows
+from tests.encodings.samples import labelled_windows, random_windows
+from tests.methods.small import small_methods
 
 
 @pytest.fixture(scope="session")
@@ -13,5 +17,13 @@ def training():
 
 @pytest.fixture(scope="session")
 def fitted(training):
-    """A method's scorer by name, fitted once for all the tests."""
-    return functools.cache(lambda name: fit_scorer(name, *training))
+    """A method's model by name, fitted once for all the tests."""
+
+    @functools.cache
+    def fit(name, exact=False):
+        with small_methods():
+            scorer = fit_scorer(name, *training, exact=exact)
+        background = PValueTable.from_background(scorer.score(random_windows(100, seed=8)))
+        return Model(scorer, background, ModelInfo(name, None, "", ""))
+
+    return fit

@@ -3,20 +3,23 @@
 import numpy as np
 import pytest
 from scipy.special import expit
+from sklearn.model_selection import cross_val_predict
 
-from benchmarks.plain_meta import PlainMeta
+from references.meta_4mcpred import PlainMeta
 from scan4mc.core.alphabet import FLANK, WINDOW, A, C
 from scan4mc.core.errors import InputError
 from scan4mc.encodings import ENCODINGS
 from scan4mc.methods import METHODS
-from scan4mc.methods.meta_4mcpred import RECIPE
+from scan4mc.methods.meta_4mcpred import BASE_MODELS, RECIPE
 from scan4mc.methods.parts import Blend, Fit, Iterate, Svm
 from scan4mc.methods.tuned import tuned_settings
 from scan4mc.training.fitting import fit_scorer, held_out_inputs
 from scan4mc.training.fitting.fitter import Fitter
 from scan4mc.training.fitting.nodes import assemble
 from scan4mc.training.fitting.scorers import balanced_rows
+from scan4mc.training.fitting.task import inner_folds
 from tests.encodings.samples import labelled_windows
+from tests.methods.small import small_methods
 
 
 def skewed_windows(count):
@@ -29,22 +32,42 @@ def skewed_windows(count):
 
 @pytest.fixture(scope="module")
 def exact_meta(training):
-    return Fitter(*training, tuned_settings(None), exact=True)
+    fitter = Fitter(*training, tuned_settings(None), exact=True)
+    with small_methods():
+        fitter.fit(RECIPE)
+    return fitter
 
 
 def test_exact_meta_4mcpred_agrees_with_scikit_learn(exact_meta):
-    windows = np.concatenate([labelled_windows(400, seed=9)[0], skewed_windows(300)])
-    compiled = assemble(exact_meta.fit(RECIPE))
-    np.testing.assert_allclose(
-        compiled.score(windows), PlainMeta(exact_meta).score(windows), atol=1e-5, rtol=0
-    )
-    assert compiled.values(windows, compiled.rows[-1]).shape == (700, 56)
+    windows = np.concatenate([labelled_windows(300, seed=9)[0], skewed_windows(300)])
+    compiled, plain = assemble(exact_meta.fit(RECIPE)), PlainMeta(exact_meta, RECIPE)
+    expected = plain.probabilities(windows)
+    assert expected.shape == (600, 56)
+    np.testing.assert_allclose(compiled.values(windows, compiled.rows[-1]), expected, atol=1e-5, rtol=0)
+    np.testing.assert_allclose(compiled.score(windows), plain.stack(expected), atol=1e-5, rtol=0)
 
 
-def test_reducing_the_svms_changes_scores_little(exact_meta, fitted):
+@pytest.mark.parametrize("kind", ["RF", "ERT", "GB"])
+def test_trees_are_fitted_on_the_paper_s_columns_and_scan_on_counts(kind, exact_meta):
+    nodes = [exact_meta.fit(BASE_MODELS[f"{name}/{kind}"]) for name in ("F9", "F10", "F12", "F13")]
+    assert [node.estimator.n_features_in_ for node in nodes] == [240, 704, 944, 1108]
+    assert [step.encoding.name for step in assemble(nodes[2]).steps[:-1]] == ["kmer2", "kmer3"]
+
+
+@pytest.mark.parametrize("kind", ["RF", "ERT", "GB"])
+def test_trees_are_stacked_on_out_of_fold_probabilities(kind, exact_meta, training):
+    windows, labels = training
+    node, features = exact_meta.fit(BASE_MODELS[f"F9/{kind}"]), ENCODINGS["dpcp"].encode(windows)
+    folds = inner_folds(labels, seed=0)
+    expected = cross_val_predict(node.estimator, features, labels, cv=folds, method="predict_proba")
+    np.testing.assert_allclose(node.held_out[:, 0], expected[:, 1], atol=1e-6)
+
+
+@pytest.mark.parametrize("name", ["meta-4mcpred", "idna4mc", "4mcpred-svm"])
+def test_reducing_the_svms_changes_scores_little(name, exact_meta, fitted):
     windows, _ = labelled_windows(400, seed=9)
-    changes = np.abs(fitted("meta-4mcpred").score(windows) - assemble(exact_meta.fit(RECIPE)).score(windows))
-    assert 0 < changes.mean() < 0.02
+    exact = assemble(exact_meta.fit(METHODS[name].recipe))
+    assert 0 < np.abs(fitted(name).score(windows) - exact.score(windows)).mean() < 0.02
 
 
 @pytest.mark.parametrize(("name", "encodings"), [("4mccnn", ("bpf",)), ("4mcdeep-cbi", ("psednc-ifl",))])
@@ -65,6 +88,8 @@ def test_a_compiled_network_agrees_with_jax(name, encodings, training):
 
 @pytest.mark.kernels
 def test_the_bilstm_reads_a_long_signal_as_jax_does():
+    import jax
+
     from scan4mc.methods.parts import BiLstm, MaxPool, NetworkRecipe
     from scan4mc.training.fitting.networks import FittedNetwork, logits
 
@@ -79,7 +104,7 @@ def test_the_bilstm_reads_a_long_signal_as_jax_does():
     ones = np.ones(22, np.float32)
     network = FittedNetwork(learner, [{}, drawn(2, 12, 5), drawn(1, 30)], 0 * ones, ones)
     features = rng.normal(size=(40, 22)).astype(np.float32)
-    expected = expit(logits(learner, network.weights, network.signals(features)))
+    expected = expit(jax.jit(logits, static_argnums=0)(learner, network.weights, network.signals(features)))
     np.testing.assert_allclose(network.compile().predict(features), expected, atol=2e-5)
 
 
@@ -97,9 +122,9 @@ def test_a_blend_weighs_the_input_that_knows_most(training):
     assert weights.sum() == pytest.approx(1) and weights[1] > 0.7
 
 
-def test_iteration_feeds_each_probability_back_while_that_helps(training, monkeypatch):
+def test_iteration_feeds_a_probability_back_once_and_then_while_that_helps(training, monkeypatch):
     part = Iterate(Svm(), (Fit(Svm(), ("kmer2",)), Fit(Svm(), ("bpf",))), max_rounds=4)
-    for gain, inputs in ((-1, 5), (1, 2)):
+    for gain, inputs in ((-1, 5), (1, 3)):
         monkeypatch.setattr("scan4mc.training.fitting.fitter._MIN_GAIN", gain)
         assert len(Fitter(*training, {}).fit(part).inputs) == inputs
 
@@ -107,7 +132,8 @@ def test_iteration_feeds_each_probability_back_while_that_helps(training, monkey
 def test_rare_sites_are_scored_at_even_odds():
     windows, labels = labelled_windows(2000)
     rows = np.flatnonzero(~labels | (np.arange(2000) < 160))
-    scores = fit_scorer("idna-ms", windows[rows], labels[rows]).score(labelled_windows(400, seed=9)[0])
+    with small_methods():
+        scores = fit_scorer("idna-ms", windows[rows], labels[rows]).score(labelled_windows(400, seed=9)[0])
     assert scores.mean() == pytest.approx(0.5, abs=0.08)
     assert np.bincount(labels[balanced_rows(labels, 300, seed=0)]).tolist() == [300, 300]
 
@@ -120,7 +146,8 @@ def test_a_seed_fixes_the_model(training):
 @pytest.mark.parametrize("name", ["4mcpred-ifl", "4mccnn", "idna-ms"])
 def test_identical_windows_give_an_undecided_model(name):
     windows, labels = np.repeat(labelled_windows(1)[0], 20, axis=0), np.arange(20) < 10
-    assert np.abs(fit_scorer(name, windows, labels).score(windows) - 0.5).max() < 0.2
+    with small_methods():
+        assert np.abs(fit_scorer(name, windows, labels).score(windows) - 0.5).max() < 0.2
 
 
 def test_too_few_sites_are_refused(training):

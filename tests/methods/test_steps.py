@@ -4,36 +4,49 @@ import copy
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from scipy.special import expit
 
 from scan4mc.core.errors import ModelError
 from scan4mc.models.pipeline import Pipeline
 from scan4mc.models.steps.combine import Median, WeightedMean
-from scan4mc.models.steps.forest import LEAF, MAX_LEAVES, Forest
+from scan4mc.models.steps.forest import Forest
+from scan4mc.models.steps.forest_kernel import LEAF, MAX_LEAVES
 from scan4mc.models.steps.rbf import RbfMachine
-from scan4mc.models.steps.step import BLOCK
+from scan4mc.models.steps.step import BLOCK, Placed
 from tests.encodings.samples import random_windows
 
 seeds = st.integers(0, 2**32 - 1)
 
 
+def run_together(steps, features):
+    """A row of values for each of these steps of one kind, all of which read every feature."""
+    count, inputs = features.shape
+    table, rows = np.zeros((inputs + len(steps), BLOCK), np.float32), np.arange(inputs, dtype=np.int32)
+    table[:inputs, :count] = features.T
+    placed = [Placed(step, rows, output) for output, step in enumerate(steps, inputs)]
+    type(steps[0]).plan(placed)(random_windows(count), table)
+    return table[inputs:, :count]
+
+
 def run(step, features):
-    table, out = np.zeros((features.shape[1], BLOCK), np.float32), np.zeros((1, BLOCK), np.float32)
-    table[:, : len(features)] = features.T
-    step.run(random_windows(len(features)), table, np.arange(len(table), dtype=np.int32), out)
-    return out[0, : len(features)]
+    return run_together([step], features)[0]
 
 
 def random_tree(leaves, tests, rng):
+    """Two splits in five put a single leaf on one side, which makes some branches deep."""
     nodes, pending = [], [leaves]
+    draws = iter(rng.random((leaves, 3)).tolist())
     while pending:
         size = pending.pop()
-        nodes.append(LEAF if size == 1 else rng.integers(tests))
-        if size > 1:
-            left = rng.choice([1, size - 1, rng.integers(1, size)], p=[0.2, 0.2, 0.6])
-            pending += [size - left, left]
+        if size == 1:
+            nodes.append(LEAF)
+            continue
+        test, shape, share = next(draws)
+        left = 1 if shape < 0.2 else size - 1 if shape < 0.4 else 1 + int(share * (size - 1))
+        nodes.append(int(test * tests))
+        pending += [size - left, left]
     return nodes
 
 
@@ -59,12 +72,19 @@ def walk_forest(forest, features):
 
 
 @pytest.mark.kernels
-@given(st.lists(st.integers(1, 300), min_size=1, max_size=4), st.integers(1, BLOCK), st.booleans(), seeds)
-def test_a_forest_equals_walking_its_trees(leaf_counts, windows, logistic, seed):
+@settings(max_examples=12)
+@given(
+    st.lists(st.lists(st.integers(1, 300), min_size=1, max_size=5), min_size=1, max_size=2),
+    st.integers(1, BLOCK),
+    seeds,
+)
+@example([[256, 1, 2, 255, 17], [257], [1]], BLOCK, 0)
+def test_forests_that_share_tests_equal_walking_their_trees(leaf_counts, windows, seed):
     rng = np.random.default_rng(seed)
-    forest = random_forest(leaf_counts, rng, logistic=logistic)
+    forests = [random_forest(counts, rng, logistic=number == 1) for number, counts in enumerate(leaf_counts)]
     features = rng.integers(5, size=(windows, 20)).astype(np.float32)
-    np.testing.assert_allclose(run(forest, features), walk_forest(forest, features), atol=1e-6)
+    expected = [walk_forest(forest, features) for forest in forests]
+    np.testing.assert_allclose(run_together(forests, features), expected, atol=1e-6)
 
 
 @pytest.mark.kernels
@@ -151,7 +171,7 @@ def with_layer(number, **changes):
         ("idna-ms", "encoded", "encoding", lambda _: {"name": "unheard-of"}),
         ("idna4mc", "rbf", "centres", lambda centres: centres[:, :-1]),
         ("idna4mc", "rbf", "weights", lambda weights: weights[:-1]),
-        ("idna4mc", "rbf", "widths", lambda widths: widths.astype(np.float32)),
+        ("idna4mc", "rbf", "widths", lambda widths: widths.astype(np.float64)),
         ("idna4mc", "rbf", "means", with_last(np.inf)),
         ("4mccnn", "network", "positions", lambda _: 40),
         ("4mccnn", "network", "positions", lambda _: 10**9),
@@ -165,7 +185,7 @@ def with_layer(number, **changes):
     ],
 )
 def test_a_damaged_step_is_refused_before_any_kernel_runs(fitted, method, kind, key, damage):
-    tree = copy.deepcopy(fitted(method).to_tree())
+    tree = copy.deepcopy(fitted(method).scorer.to_tree())
     step = first(tree, kind)
     step[key] = damage(step[key])
     with pytest.raises(ModelError):

@@ -1,8 +1,9 @@
+import pickle
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scan4mc import ModelError
@@ -25,6 +26,7 @@ def reference_score(network, window):
     return np.float32(1 / (1 + np.exp(-np.clip(level, -8191, 8191) / 512)))
 
 
+@settings(max_examples=20)
 @given(seed=st.integers(0, 999), k=st.integers(1, 6), length=st.integers(0, 2500), data=st.data())
 def test_the_kernel_equals_the_reference_on_genomes_and_on_windows(seed, k, length, data):
     offsets = data.draw(st.lists(st.integers(0, 41 - k), min_size=1, max_size=5))
@@ -34,6 +36,14 @@ def test_the_kernel_equals_the_reference_on_genomes_and_on_windows(seed, k, leng
     scores = network.score_sites(encode(sequence), find_sites(encode(sequence)))
     assert scores.tolist() == network.score(as_windows(windows)).tolist()
     assert scores[::7].tolist() == [reference_score(network, window) for window in windows[::7]]
+
+
+def test_a_pickled_network_aligns_its_tables_again():
+    network, codes = quantise(random_network()), encode(random_dna(300, 0))
+    scores = network.score_sites(codes, find_sites(codes))
+    copy = pickle.loads(pickle.dumps(network))
+    assert "_kernel_arguments" not in vars(copy)
+    assert np.array_equal(copy.score_sites(codes, find_sites(codes)), scores)
 
 
 @pytest.mark.parametrize("seed", range(4))

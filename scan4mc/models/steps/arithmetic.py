@@ -1,7 +1,8 @@
 """Matrix products and exponentials that give the same bits on every CPU, which BLAS and libm do not.
 
-Windows lie along the last axis, one in each lane of a vector, so each is summed in the same order
-wherever it stands in a batch.
+Windows lie along the last axis, one in each lane of a vector. So a window's terms are summed in the same
+order wherever it stands in a batch, and however wide the CPU's registers are. The exponential uses additions
+and multiplications alone, which every CPU rounds alike.
 """
 
 from typing import Any
@@ -10,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scan4mc.core.jit import kernel
-from scan4mc.models.steps.vectors import VECTOR_BYTES, filled, load, maximum, minimum, store
+from scan4mc.models.vectors import VECTOR_BYTES, filled, load, maximum, minimum, store
 
 Floats = NDArray[np.floating]
 
@@ -40,9 +41,10 @@ def affine(weights: Floats, bias: Floats, values: Floats, out: Floats) -> None:
 
 @kernel
 def exp(exponent: Any) -> Any:
-    """Of a vector, as a Taylor series raised to the 64th power. Exponents are clipped to +-40.
+    """The exponential of a vector, as the Taylor series of x / 64 raised to the 64th power.
 
-    In float64 the relative error is under 1e-9 within +-10. In float32 it is about 4e-6.
+    Exponents are clipped to +-40. Within +-10, the relative error is under 1e-9 in float64, and about 4e-6 in
+    float32.
     """
     x = minimum(maximum(exponent, -40.0), 40.0) * (1 / 64)
     y = (((x * (1 / 5040) + 1 / 720) * x + 1 / 120) * x + 1 / 24) * x + 1 / 6
@@ -54,6 +56,6 @@ def exp(exponent: Any) -> Any:
 
 @kernel
 def logistic(values: Floats) -> None:
-    """In place, on a contiguous array of whole vectors."""
+    """Apply the logistic function in place. The array is contiguous and holds whole vectors."""
     for start in range(0, values.size, VECTOR_BYTES // values.itemsize):
         store(values, start, 1.0 / (1.0 + exp(0.0 - load(values, start))))

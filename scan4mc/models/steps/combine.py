@@ -5,10 +5,10 @@ from numpy.typing import NDArray
 
 from scan4mc.core.alphabet import Windows
 from scan4mc.core.checks import checked_array
-from scan4mc.models.steps.step import RowIndices, Step, Table, checked_count
+from scan4mc.models.steps.step import RowIndices, SoloStep, Table, checked_count
 
 
-class WeightedMean(Step):
+class WeightedMean(SoloStep):
     kind = "weighted-mean"
     stored = ("weights",)
 
@@ -21,7 +21,7 @@ class WeightedMean(Step):
         out[0] = sum(weight * table[row] for weight, row in zip(self.weights, rows, strict=True))
 
 
-class Median(Step):
+class Median(SoloStep):
     kind = "median"
     stored = ("inputs",)
 

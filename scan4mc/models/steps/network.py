@@ -11,7 +11,7 @@ from scan4mc.core.checks import Tree, checked_array, require
 from scan4mc.core.jit import inline, kernel
 from scan4mc.encodings import Features
 from scan4mc.models.steps.arithmetic import TILE, affine, logistic
-from scan4mc.models.steps.step import RowIndices, Step, Table, checked_count
+from scan4mc.models.steps.step import RowIndices, SoloStep, Table, checked_count
 
 _MAX_VALUES = 1 << 20
 _ACTIVATIONS = ("relu", "tanh", "logistic")
@@ -24,7 +24,7 @@ Shape = tuple[int, int]
 Operation = Callable[[Signal], Signal]
 
 
-class NeuralNetwork(Step):
+class NeuralNetwork(SoloStep):
     """Its inputs are standardised, padded with zeros to positions x channels, and put through `layers`."""
 
     kind = "network"

@@ -1,4 +1,8 @@
-"""An RBF support vector machine with its Platt scaling."""
+"""An RBF support vector machine with its Platt scaling.
+
+The distances from many windows to many centres are one matrix product, since
+-|x - c|**2 = 2 * (x . c - |c|**2 / 2) - |x|**2, and the term in c alone is known beforehand.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -7,11 +11,11 @@ from scan4mc.core.alphabet import Windows
 from scan4mc.core.checks import checked_array
 from scan4mc.core.jit import kernel
 from scan4mc.models.steps.arithmetic import TILE, Floats, affine, exp, logistic
-from scan4mc.models.steps.step import BLOCK, RowIndices, Step, Table, checked_number
-from scan4mc.models.steps.vectors import VECTOR_BYTES, filled, load, store
+from scan4mc.models.steps.step import BLOCK, RowIndices, SoloStep, Table, checked_number
+from scan4mc.models.vectors import VECTOR_BYTES, filled, load, load_as, store
 
 
-class RbfMachine(Step):
+class RbfMachine(SoloStep):
     """logistic(bias + the sum over i of weights[i] * exp(-|(x - means) * widths - centres[i]|**2))
 
     The arithmetic has the arrays' type. Thousands of support vectors, whose terms nearly cancel, need
@@ -60,19 +64,24 @@ def _run(
 ) -> None:
     points = np.empty((len(rows), TILE), centres.dtype)
     products = np.empty((len(centres), TILE), centres.dtype)
-    sums = np.empty(BLOCK, centres.dtype)
+    norms, sums = np.empty(TILE, centres.dtype), np.empty(BLOCK, centres.dtype)
     logits: NDArray[np.float64] = np.zeros(BLOCK)
+    lanes = VECTOR_BYTES // points.itemsize
     for first in range(0, count, TILE):
-        for column in range(len(rows)):
-            row, mean, width = np.uint64(rows[column]), means[column], widths[column]
-            for window in range(TILE):
-                points[column, window] = (table[row, np.uint64(first + window)] - mean) * width
-        affine(centres, offsets, points, products)
-        for lane in range(0, TILE, VECTOR_BYTES // points.itemsize):
-            norm = total = filled(points, 0.0)
+        for lane in range(0, TILE, 2 * lanes):
+            left_norm = right_norm = filled(points, 0.0)
             for column in range(len(rows)):
-                value = load(points, column * TILE + lane)
-                norm = norm + value * value
+                start = rows[column] * table.shape[1] + first + lane
+                left = (load_as(points, table, start) - means[column]) * widths[column]
+                right = (load_as(points, table, start + lanes) - means[column]) * widths[column]
+                left_norm, right_norm = left_norm + left * left, right_norm + right * right
+                store(points, column * TILE + lane, left)
+                store(points, column * TILE + lane + lanes, right)
+            store(norms, lane, left_norm)
+            store(norms, lane + lanes, right_norm)
+        affine(centres, offsets, points, products)
+        for lane in range(0, TILE, lanes):
+            norm, total = load(norms, lane), filled(points, 0.0)
             for centre in range(len(centres)):
                 total = total + exp(load(products, centre * TILE + lane) * 2.0 - norm) * weights[centre]
             store(sums, first + lane, total)

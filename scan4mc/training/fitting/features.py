@@ -1,53 +1,34 @@
-"""Encodings as nodes, and what is known about their columns."""
+"""Encodings as the first nodes of a fitted model.
 
-import functools
-from collections.abc import Sequence
+Every column of DPCP, TPCP and PseEIIP is one k-mer's frequency times a constant. A learner is given all of
+those columns, but each is recorded as that k-mer's column with a factor. So the finished model computes 16
+and 64 frequencies where the papers have 240 and 704 values.
+"""
+
+from collections.abc import Callable
 
 import numpy as np
-from numpy.typing import NDArray
 
-from scan4mc.core.alphabet import FLANK, WINDOW, C, Windows
-from scan4mc.encodings import ENCODINGS, Encoding
+from scan4mc.core.alphabet import Windows
+from scan4mc.encodings import ENCODINGS
 from scan4mc.encodings.composition import WeightedKmers
 from scan4mc.encodings.labels import Labels
 from scan4mc.models.steps.encoded import Encoded
 from scan4mc.training.fitting.nodes import Column, Node
 
-_PROBE_WINDOWS = 4096
-
 
 def fit_encoding(name: str, windows: Windows, labels: Labels) -> Node:
     encoding, features = ENCODINGS[name].fit_encode(windows, labels)
-    return Node(np.asfortranarray(features), (), lambda: Encoded(encoding), encoding)
+    by_column = np.asfortranarray(features)
+    return Node(lambda: by_column, (), lambda: Encoded(encoding), encoding, outputs=len(encoding.columns))
 
 
-def plain_form(name: str) -> tuple[str, NDArray[np.float64]]:
-    """The smallest encoding that carries the same information, and the scales that give the same distances.
-
-    DPCP and TPCP are k-mer frequencies times constants, so 16 and 64 columns stand for 240 and 704.
-    """
+def encoding_columns(name: str, node_of: Callable[[str], Node]) -> list[Column]:
+    """All the columns of an encoding, in its own order. `node_of` fits an encoding, given its name."""
     encoding = ENCODINGS[name]
-    if isinstance(encoding, WeightedKmers):
-        return f"kmer{encoding.k}", np.linalg.norm(encoding.weights.astype(np.float64), axis=0)
-    return name, np.ones(len(encoding.columns))
-
-
-def units_of(columns: Sequence[Column]) -> NDArray[np.float64]:
-    """For each column, the value of which all its values are whole multiples. NaN if there is none."""
-    units = np.full(len(columns), np.nan)
-    for index, (node, number, _) in enumerate(columns):
-        if isinstance(node.estimator, Encoding) and not node.estimator.needs_labels:
-            units[index] = _units(node.estimator)[number]
-    return units
-
-
-@functools.cache
-def _units(encoding: Encoding) -> NDArray[np.float64]:
-    """Bits, counts and frequencies have a unit, which is the least value above 0 that random windows show."""
-    probes = np.random.default_rng(0).integers(4, size=(_PROBE_WINDOWS, WINDOW), dtype=np.uint8)
-    probes[:, FLANK] = C
-    values = encoding.encode(probes)
-    least = values.min(axis=0, where=values > 0, initial=np.inf)
-    steps = values / least
-    whole = (np.abs(steps - np.round(steps)) < 1e-4).all(axis=0) & np.isfinite(least)
-    return np.where(whole, least.astype(np.float64), np.nan)
+    if not isinstance(encoding, WeightedKmers):
+        return node_of(name).columns
+    kmers = node_of(encoding.kmers.name)
+    return [
+        Column(kmers, word, factor) for row in encoding.weights.tolist() for word, factor in enumerate(row)
+    ]

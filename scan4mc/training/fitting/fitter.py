@@ -14,7 +14,7 @@ from scan4mc.core.errors import require_extra
 from scan4mc.encodings.labels import Labels
 from scan4mc.methods.parts import Blend, Fit, Iterate, Learner, RecipeInput, Settings, Svm, Trees, Vote
 from scan4mc.models.steps.combine import Median, WeightedMean
-from scan4mc.training.fitting.features import fit_encoding, plain_form
+from scan4mc.training.fitting.features import encoding_columns, fit_encoding
 from scan4mc.training.fitting.nodes import Column, Node, held_out_values
 from scan4mc.training.fitting.svm import fit_svm
 from scan4mc.training.fitting.task import FitTask, as_column, auc, inner_folds
@@ -65,17 +65,13 @@ class Fitter:
                 return self._blend(columns)
             case Vote():
                 medians = np.median(held_out_values(columns), axis=1)
-                return Node(as_column(medians), columns, lambda: Median(len(columns)))
+                return Node(lambda: as_column(medians), columns, lambda: Median(len(columns)))
 
     def _columns(self, part: RecipeInput) -> list[Column]:
-        if not isinstance(part, str):
-            return self.fit(part).columns
-        name, scales = plain_form(part)
-        node = self.fit(name)
-        return [Column(node, number, scale) for number, scale in enumerate(scales.tolist())]
+        return encoding_columns(part, self.fit) if isinstance(part, str) else self.fit(part).columns
 
     def _learn(self, learner: Learner, columns: Sequence[Column], name: str | None = None) -> Node:
-        # With one seed, forests on DPCP and on 2-mers would be the same forest.
+        # Each named part has its own seed, so that the forests of a stack draw different samples.
         seed = zlib.crc32(f"{self._seed} {name}".encode())
         task = FitTask(columns, self.windows, self.labels, self._folds, seed, self._exact)
         if isinstance(learner, Svm):
@@ -89,8 +85,10 @@ class Fitter:
         return fit_network(learner, task)
 
     def _iterate(self, part: Iterate, columns: list[Column]) -> Node:
+        """The first added column always stays, since without it the method would be plain stacking."""
+        columns = columns + self._learn(part.learner, columns).columns
         best = self._learn(part.learner, columns)
-        for _ in range(part.max_rounds - 1):
+        for _ in range(part.max_rounds - 2):
             columns = columns + best.columns
             following = self._learn(part.learner, columns)
             if auc(self.labels, following.held_out[:, 0]) < auc(self.labels, best.held_out[:, 0]) + _MIN_GAIN:
@@ -106,4 +104,6 @@ class Fitter:
             weights = np.ones(len(columns))
         weights /= weights.sum()
         used = [column for column, weight in zip(columns, weights, strict=True) if weight]
-        return Node(as_column(values @ weights), used, lambda: WeightedMean(weights[weights > 0]), weights)
+        return Node(
+            lambda: as_column(values @ weights), used, lambda: WeightedMean(weights[weights > 0]), weights
+        )

@@ -1,6 +1,11 @@
-"""Fitting a declared network with JAX."""
+"""Fitting a declared network with JAX, and converting it to the step that scans.
+
+A network is too costly to fit once for each fold. So a sixth of the windows is held out instead: the epoch
+that does best on them is kept, and a later stage is fitted on their probabilities alone.
+"""
 
 import functools
+import math
 from typing import Any, NamedTuple
 
 import jax
@@ -18,6 +23,8 @@ from scan4mc.training.fitting.task import FitTask, Indices, as_column
 
 _HELD_OUT_EVERY = 6
 _PATIENCE = 6
+# On a small set, early stopping would otherwise give up after a handful of steps, with nothing learned.
+_MIN_STEPS_PER_EPOCH = 10
 
 Weights = list[dict[str, Any]]
 """A dict for each layer, and a last one for the output unit."""
@@ -30,7 +37,7 @@ class FittedNetwork(NamedTuple):
     scales: NDArray[np.float32]
 
     def signals(self, features: Features) -> Features:
-        """Standardised, as positions x channels, and padded if the layers need more positions."""
+        """The standardised features as positions x channels, padded if the layers need more positions."""
         signals = ((features - self.means) * self.scales).reshape(len(features), -1, self.learner.channels)
         return np.pad(
             signals, ((0, 0), (0, _positions(self.learner, len(self.means)) - signals.shape[1]), (0, 0))
@@ -45,7 +52,6 @@ class FittedNetwork(NamedTuple):
 
 
 def fit_network(learner: NetworkRecipe, task: FitTask) -> Node:
-    """Keeps the epoch that is best on a sixth of the windows, which alone get a held-out value."""
     train, test = _split(task)
     features = task.features_fitted_on(train)
     spreads = features[train].std(axis=0)
@@ -56,9 +62,10 @@ def fit_network(learner: NetworkRecipe, task: FitTask) -> Node:
     signals, targets = best.signals(features), task.labels.astype(np.float32)
     state = jax.jit(_optimiser(learner).init)(weights)
     held_out, best_loss, best_epoch = np.full(len(targets), np.nan), np.inf, 0
+    steps = max(math.ceil(len(train) / learner.batch), _MIN_STEPS_PER_EPOCH)
     for epoch in range(learner.epochs):
         # Every batch is full, so that one compiled step serves all.
-        for rows in np.resize(rng.permutation(train), (-(-len(train) // learner.batch), learner.batch)):
+        for rows in np.resize(rng.permutation(train), (steps, learner.batch)):
             masks = [_dropout_mask(rate, (learner.batch, *shape), rng) for rate, shape in dropouts]
             weights, state = _step(learner, weights, state, signals[rows], targets[rows], masks)
         fitted = best._replace(weights=jax.tree.map(np.array, weights))
@@ -68,11 +75,11 @@ def fit_network(learner: NetworkRecipe, task: FitTask) -> Node:
             best, best_loss, best_epoch, held_out[test] = fitted, loss, epoch, scores
         elif epoch - best_epoch >= _PATIENCE:
             break
-    return Node(as_column(held_out), task.columns, best.compile, best)
+    return Node(lambda: as_column(held_out), task.columns, best.compile, best)
 
 
 def _split(task: FitTask) -> tuple[Indices, Indices]:
-    """The same for every network of a stage. A later stage has only the windows that they held out."""
+    """The training and held-out rows. All networks of a stage share them, so that their values line up."""
     usable = np.isfinite(task.features).all(axis=1)
     classes = (np.flatnonzero(usable & (task.labels == label)) for label in (True, False))
     test = np.concatenate([rows[::_HELD_OUT_EVERY] for rows in classes])
@@ -123,7 +130,7 @@ def _dropout_mask(rate: float, shape: tuple[int, ...], rng: np.random.Generator)
 
 
 def logits(learner: NetworkRecipe, weights: Weights, signals: Any, masks: list[Any] | None = None) -> Any:
-    """Without masks, nothing is dropped."""
+    """The network's output before the sigmoid. Without masks, dropout does nothing."""
     values, remaining = jnp.asarray(signals), iter(masks or ())
     for layer, own in zip(learner.layers, weights, strict=False):
         count, positions, channels = values.shape
@@ -157,7 +164,7 @@ def _bilstm(own: dict[str, Any], values: Any, units: int) -> Any:
         hidden = jax.nn.sigmoid(show) * jnp.tanh(cell)
         return (hidden, cell), hidden
 
-    # Positions x directions x channels x windows.
+    # The scan runs over positions x directions x channels x windows.
     steps = values.transpose(1, 2, 0)
     start = jnp.zeros((2, units, len(values)))
     _, hidden = jax.lax.scan(advance, (start, start), jnp.stack([steps, steps[::-1]], axis=1))

@@ -1,4 +1,8 @@
-"""Fitted parts, and joining them into a pipeline."""
+"""A fitted model as a graph, and its conversion to the pipeline that scores windows.
+
+Each fitted part of a recipe is a node, whose inputs are columns of earlier nodes. A later stage is fitted on
+the held-out values of its inputs, so that it never sees a probability that was made with the window's label.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -16,25 +20,32 @@ from scan4mc.models.steps.step import Step
 
 
 class Column(NamedTuple):
+    """One output of a node, as an input of another."""
+
     node: "Node"
     number: int
-    scale: float = 1
-    """Its weight in a distance."""
+    factor: float = 1
+    """The learner's feature is the output times this. The functions here return outputs without it."""
 
 
 @dataclass(eq=False)
 class Node:
-    """A fitted part. Its step is compiled only if a model needs it."""
+    """A fitted part. Its held-out values and its step can be costly, so they are made only when needed."""
 
-    held_out: Features
-    """Its values for the training windows, each made without that window's label. NaN where there is none."""
+    hold_out: Callable[[], Features]
     inputs: Sequence[Column]
     compile: Callable[[], Step]
     estimator: Any = None
-    """What was fitted, in the library that fitted it."""
+    """The fitted object of the library that did the fitting."""
     settings: Settings = field(default_factory=dict)
     aucs: Sequence[float] = ()
-    """Cross-validated, for each candidate of its grids."""
+    """The cross-validated AUC of each candidate, if its grids offered a choice."""
+    outputs: int = 1
+
+    @cached_property
+    def held_out(self) -> Features:
+        """Its values for the training windows, each made without that window's label, or else NaN."""
+        return self.hold_out()
 
     @cached_property
     def step(self) -> Step:
@@ -42,11 +53,11 @@ class Node:
 
     @property
     def columns(self) -> list[Column]:
-        return [Column(self, number) for number in range(self.held_out.shape[1])]
+        return [Column(self, number) for number in range(self.outputs)]
 
 
 def held_out_values(columns: Sequence[Column]) -> Features:
-    """A row for each training window. Column-major, which is how trees read it."""
+    """A row for each training window. The array is column-major, which is how trees read it."""
     return np.stack([column.node.held_out[:, column.number] for column in columns]).T
 
 
@@ -66,7 +77,7 @@ def nodes_under(columns: Sequence[Column]) -> list[Node]:
 
 def _pipeline_and_rows(columns: Sequence[Column]) -> tuple[Pipeline, NDArray[np.int32]]:
     nodes = nodes_under(columns)
-    first_row = dict(zip(nodes, np.cumsum([0] + [node.step.outputs for node in nodes]), strict=False))
+    first_row = dict(zip(nodes, np.cumsum([0] + [node.outputs for node in nodes]), strict=False))
 
     def rows(sources: Sequence[Column]) -> NDArray[np.int32]:
         return np.array([first_row[column.node] + column.number for column in sources], np.int32)

@@ -1,6 +1,14 @@
-"""Fitting an RBF SVM. Distances are computed once and shared by its folds and candidates."""
+"""Fitting an RBF SVM, with its choice of columns and settings and its probabilities.
+
+Every candidate is cross-validated inside the training set, and each fold ranks the columns anew. The winner's
+out-of-fold decision values then serve twice: Platt's sigmoid is fitted to them, and a later stage is stacked
+on them. scikit-learn is given precomputed kernels, so that folds and candidates share their distances.
+"""
 
 import itertools
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -13,9 +21,9 @@ from scan4mc.encodings import Features
 from scan4mc.encodings.labels import Labels
 from scan4mc.methods.parts import Svm, candidates
 from scan4mc.models.steps.rbf import RbfMachine
-from scan4mc.training.fitting.nodes import Node, compiled_values
+from scan4mc.training.fitting.nodes import Column, Node, compiled_values
 from scan4mc.training.fitting.ranking import RANKINGS
-from scan4mc.training.fitting.reduce import reduced, synthetic_relatives
+from scan4mc.training.fitting.reduce import WINDOWS_PER_CENTRE, reduced, synthetic_windows
 from scan4mc.training.fitting.task import FitTask, Indices, as_column, auc, cheapest_of_the_best
 
 
@@ -23,14 +31,14 @@ class PlattSvm(NamedTuple):
     """The probability is expit(slope * decision + intercept)."""
 
     svc: SVC
-    """Fitted on a precomputed kernel."""
+    """It was fitted on a precomputed kernel."""
     gamma: float
     slope: float
     intercept: float
 
 
 class _Space:
-    """Columns, centred and scaled so that their variances sum to 1."""
+    """The squared distances between windows, with the columns scaled so that their variances sum to 1."""
 
     def __init__(self, features: Features, scales: NDArray[np.float64]) -> None:
         self.means = features.mean(axis=0, dtype=np.float64)
@@ -45,7 +53,8 @@ class _Space:
 
 
 def fit_svm(learner: Svm, task: FitTask) -> Node:
-    scales = np.array([column.scale for column in task.columns], np.float64)
+    task = replace(task, columns=_merged_columns(task.columns))
+    scales = np.array([column.factor for column in task.columns], np.float64)
     if learner.scaled:
         ranges = np.ptp(task.features, axis=0).astype(np.float64)
         scales = 1 / np.where(ranges > 0, ranges, 1)
@@ -63,21 +72,28 @@ def fit_svm(learner: Svm, task: FitTask) -> Node:
     # Only what the step needs is kept alive: the distances are large.
     means, widths = space.means, space.scales * np.sqrt(settings["gamma"])
     support_vectors = task.features[svc.support_][:, kept]
-    windows, labels, seed, centres = task.windows, task.labels, task.seed, not task.exact and learner.centres
+    windows, labels, seed, keep_support = task.windows, task.labels, task.seed, task.exact
 
     def compile_step() -> RbfMachine:
         weights, bias = slope * svc.dual_coef_[0], slope * float(svc.intercept_[0]) + intercept
         exact = RbfMachine(means, widths, (support_vectors - means) * widths, weights, bias)
-        if not centres:
+        if keep_support:
             return exact
         rng = np.random.default_rng(seed)
-        return reduced(
-            exact, compiled_values(columns, synthetic_relatives(windows, labels, rng)), centres, seed
-        )
+        samples = compiled_values(columns, synthetic_windows(windows, labels, rng))
+        return reduced(exact, samples, min(learner.centres, len(windows) // WINDOWS_PER_CENTRE), rng)
 
     estimator = PlattSvm(svc, settings["gamma"] / space.variance, slope, intercept)
     held_out = as_column(expit(slope * decisions[best] + intercept))
-    return Node(held_out, columns, compile_step, estimator, settings, aucs)
+    return Node(lambda: held_out, columns, compile_step, estimator, settings, aucs)
+
+
+def _merged_columns(columns: Sequence[Column]) -> list[Column]:
+    """One column for all the multiples of an output, with the factor that keeps every distance the same."""
+    squares: dict[tuple[Node, int], float] = defaultdict(float)
+    for node, number, factor in columns:
+        squares[node, number] += factor**2
+    return [Column(node, number, square**0.5) for (node, number), square in squares.items()]
 
 
 def _cross_validate(
@@ -121,7 +137,7 @@ def _fit_svc(kernel: NDArray[np.float64], labels: Labels, cost: float) -> SVC:
 
 
 def _platt_scaling(decisions: NDArray[np.float64], labels: Labels) -> tuple[float, float]:
-    """Standardised first, so that the light penalty only keeps separable classes from infinite slopes."""
+    """The slope and intercept of the sigmoid. A light penalty keeps them finite if the classes separate."""
     spread = float(decisions.std()) or 1.0
     line = LogisticRegression(C=10).fit(decisions[:, None] / spread, labels)
     return float(line.coef_[0, 0]) / spread, float(line.intercept_[0])

@@ -1,6 +1,11 @@
-"""Fitting tree ensembles with scikit-learn, and exporting them."""
+"""Fitting tree ensembles with scikit-learn, and converting them to the arrays of a Forest.
 
-import warnings
+A scan pays for each distinct test, so the conversion merges the tests that no window can tell apart. A
+2-mer's frequency is a count over 40, so `AC > 0.055` and `AC > 0.07` both say that AC occurs 3 times or more.
+A test on the DPCP column 0.26 * AC says the same with the threshold 0.016. All three become `AC > 2.5 / 40`.
+"""
+
+import functools
 from collections.abc import Sequence
 from typing import Any, TypeAlias
 
@@ -9,24 +14,41 @@ from numpy.typing import NDArray
 from scipy.special import logit
 from sklearn.ensemble import ExtraTreesClassifier, GradientBoostingClassifier, RandomForestClassifier
 
+from scan4mc.encodings import Encoding, Features
 from scan4mc.methods.parts import Boosting, RandomForest, Settings, Trees, candidates
-from scan4mc.models.steps.forest import LEAF, Forest
-from scan4mc.training.fitting.features import units_of
-from scan4mc.training.fitting.nodes import Column, Node
-from scan4mc.training.fitting.task import INNER_FOLDS, FitTask, as_column, auc, cheapest_of_the_best
+from scan4mc.models.steps.forest import Forest
+from scan4mc.models.steps.forest_kernel import LEAF
+from scan4mc.training.fitting.nodes import Column, Node, held_out_values
+from scan4mc.training.fitting.task import FitTask, as_column, auc, cheapest_of_the_best
 
 Ensemble: TypeAlias = RandomForestClassifier | ExtraTreesClassifier | GradientBoostingClassifier
 
 
 def fit_trees(learner: Trees, task: FitTask) -> Node:
-    trials = [_cross_validate(learner, settings, task) for settings in candidates(learner)]
-    aucs = [auc(task.labels, held_out) for held_out, _ in trials]
-    best = cheapest_of_the_best(aucs)
-    settings, (held_out, fitted) = candidates(learner)[best], trials[best]
-    if fitted is None:
-        fitted = _ensemble(learner, settings, task).fit(task.features, task.labels)
-    columns = task.columns
-    return Node(as_column(held_out), columns, lambda: export(fitted, columns), fitted, settings, aucs)
+    options = candidates(learner)
+
+    @functools.cache
+    def held_out(option: int) -> Features:
+        return _cross_validate(learner, options[option], task)
+
+    best, aucs = 0, []
+    if len(options) > 1:
+        aucs = [auc(task.labels, held_out(option)[:, 0]) for option in range(len(options))]
+        best = cheapest_of_the_best(aucs)
+    fitted = _fit_on_all(learner, options[best], task)
+    return Node(
+        lambda: held_out(best),
+        task.columns,
+        lambda: export(fitted, task.columns),
+        fitted,
+        options[best],
+        aucs,
+    )
+
+
+def _features(task: FitTask) -> Features:
+    """The columns as their encodings define them, to the last bit."""
+    return held_out_values(task.columns) * np.array([column.factor for column in task.columns], np.float32)
 
 
 def _ensemble(learner: Trees, settings: Settings, task: FitTask) -> Ensemble:
@@ -40,28 +62,22 @@ def _ensemble(learner: Trees, settings: Settings, task: FitTask) -> Ensemble:
     if isinstance(learner, Boosting):
         return GradientBoostingClassifier(max_depth=learner.depth, learning_rate=learner.rate, **shared)
     if isinstance(learner, RandomForest):
-        return RandomForestClassifier(oob_score=True, **shared)
+        return RandomForestClassifier(**shared)
     return ExtraTreesClassifier(**shared)
 
 
-def _cross_validate(
-    learner: Trees, settings: Settings, task: FitTask
-) -> tuple[NDArray[np.float64], Ensemble | None]:
-    """Held-out probabilities, and the finished ensemble if they came from it."""
-    if isinstance(learner, RandomForest):
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Some inputs do not have OOB scores")
-            forest = _ensemble(learner, settings, task).fit(task.features, task.labels)
-        return forest.oob_decision_function_[:, 1], forest
-    if not isinstance(learner, Boosting):
-        # As many trees judge each window as in a random forest's out-of-bag estimate.
-        settings = settings | {"ntree": -(-settings["ntree"] // INNER_FOLDS)}
-    held_out = np.empty(len(task.labels))
+def _fit_on_all(learner: Trees, settings: Settings, task: FitTask) -> Ensemble:
+    return _ensemble(learner, settings, task).fit(_features(task), task.labels)
+
+
+def _cross_validate(learner: Trees, settings: Settings, task: FitTask) -> Features:
+    """Each window's probability from an ensemble of full size that was fitted on the other folds."""
+    features, held_out = _features(task), np.empty(len(task.labels))
     for train, test in task.folds:
         ensemble = _ensemble(learner, settings, task)
-        ensemble.fit(np.asfortranarray(task.features[train]), task.labels[train])
-        held_out[test] = ensemble.predict_proba(task.features[test])[:, 1]
-    return held_out, None
+        ensemble.fit(np.asfortranarray(features[train]), task.labels[train])
+        held_out[test] = ensemble.predict_proba(features[test])[:, 1]
+    return as_column(held_out)
 
 
 def export(ensemble: Ensemble, columns: Sequence[Column]) -> Forest:
@@ -72,16 +88,16 @@ def export(ensemble: Ensemble, columns: Sequence[Column]) -> Forest:
     thresholds = np.concatenate([tree.threshold for tree in trees])
     values = np.concatenate([tree.value[:, 0, -1] for tree in trees])
     splits = features >= 0
-    features, thresholds = features[splits], thresholds[splits]
-    pairs = np.rec.fromarrays([features, _shared_thresholds(thresholds, units_of(columns)[features])])
-    tests, test_of_split = np.unique(pairs, return_inverse=True)
+    tests, test_of_split = np.unique(
+        _merged_tests(columns, features[splits], thresholds[splits]), return_inverse=True
+    )
     nodes = np.full(len(splits), LEAF, np.int32)
     nodes[splits] = test_of_split
     boosted = isinstance(ensemble, GradientBoostingClassifier)
     return Forest(
         inputs=len(columns),
-        columns=tests["f0"].astype(np.int32),
-        thresholds=tests["f1"].astype(np.float32),
+        columns=tests["column"].astype(np.int32),
+        thresholds=tests["threshold"].astype(np.float32),
         nodes=nodes,
         leaves=values[~splits].astype(np.float32),
         scale=ensemble.learning_rate if boosted else 1 / len(trees),
@@ -90,14 +106,30 @@ def export(ensemble: Ensemble, columns: Sequence[Column]) -> Forest:
     )
 
 
-def _shared_thresholds(thresholds: NDArray[np.float64], units: NDArray[np.float64]) -> NDArray[np.float32]:
-    """Thresholds that split every possible value as these do, with far fewer distinct ones among them.
+def _merged_tests(
+    columns: Sequence[Column], features: NDArray[np.intp], thresholds: NDArray[np.float64]
+) -> NDArray[np.record]:
+    """For each split, an equivalent test on the output of a node. Equivalent tests come out equal."""
+    merged = np.rec.fromarrays([features, _rounded_down(thresholds)], names="column,threshold")
+    first_use: dict[tuple[Node, int], int] = {}
+    denominators_of = functools.cache(_denominators)
+    for index, (node, number, factor) in enumerate(columns):
+        if denominator := denominators_of(node)[number]:
+            own = features == index
+            fractions = np.arange(denominator + 1, dtype=np.float32) / np.float32(denominator)
+            fewest_to_pass = np.searchsorted(fractions * np.float32(factor), thresholds[own], side="right")
+            merged["column"][own] = first_use.setdefault((node, number), index)
+            merged["threshold"][own] = (fewest_to_pass - 0.5) / denominator
+    return merged
 
-    In a column of whole multiples of a unit, all thresholds between two multiples are the same test.
-    One that lies on a multiple stays, since rounding decides its side, and so does one with no unit (NaN).
-    """
-    steps = thresholds / units
-    between = np.abs(steps - np.round(steps)) > 1e-3
-    moved = np.where(between, (np.floor(steps) + 0.5) * units, thresholds)
-    single = moved.astype(np.float32)
-    return np.where(single > moved, np.nextafter(single, np.float32(-np.inf)), single)
+
+def _denominators(node: Node) -> NDArray[np.int64]:
+    if isinstance(node.estimator, Encoding):
+        return node.estimator.denominators
+    return np.zeros(node.outputs, np.int64)
+
+
+def _rounded_down(thresholds: NDArray[np.float64]) -> NDArray[np.float32]:
+    """A float32 is above a threshold exactly when it is above that threshold rounded down."""
+    single = thresholds.astype(np.float32)
+    return np.where(single > thresholds, np.nextafter(single, np.float32(-np.inf)), single)

@@ -24,19 +24,24 @@ def tune(
 ) -> dict[str, dict[str, Settings]]:
     """For each named part, its settings for each species and those that are best on average."""
     named = {part.name: part for part in walk(recipe) if isinstance(part, Fit) and part.name}
+    options = {name: _candidates(part) for name, part in named.items()}
     aucs: dict[str, dict[str, list[float]]] = {name: {} for name in named}
     with progress_bar(len(sets) * len(named), "Tuning", show=progress) as bar:
         for species, (windows, labels) in sets.items():
             fitter = Fitter(windows, labels, {}, on_fitted=bar.update)
             for name, part in named.items():
-                aucs[name][species] = list(fitter.fit(part).aucs)
+                # A part with one candidate has no AUCs, and any number will choose that one.
+                aucs[name][species] = list(fitter.fit(part).aucs) or [0.0]
     table = {}
     for name, by_species in aucs.items():
-        learner = named[name].learner
-        assert not isinstance(learner, NetworkRecipe), "a network has no grids"
         by_species[ANY_SPECIES] = np.mean(list(by_species.values()), axis=0).tolist()
-        table[name] = {key: candidates(learner)[cheapest_of_the_best(row)] for key, row in by_species.items()}
+        table[name] = {key: options[name][cheapest_of_the_best(row)] for key, row in by_species.items()}
     return table
+
+
+def _candidates(part: Fit) -> list[Settings]:
+    assert not isinstance(part.learner, NetworkRecipe), "a network has no grids"
+    return candidates(part.learner)
 
 
 def main() -> None:

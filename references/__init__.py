@@ -1,0 +1,1 @@
+"""Slow, obvious implementations. Tests check the kernels against them, and benchmarks time against them."""
