@@ -1,1 +1,3 @@
 """Relating sites to genes, and variants to sites."""
+
+DEFAULT_UPSTREAM = 300

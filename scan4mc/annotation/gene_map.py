@@ -19,11 +19,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from scan4mc.annotation import DEFAULT_UPSTREAM
 from scan4mc.genome.genes import Annotation
 
 REGIONS = ("intergenic", "upstream", "other_genic", "coding")
 INTERGENIC, UPSTREAM, OTHER_GENIC, CODING = range(len(REGIONS))
-DEFAULT_UPSTREAM = 300
 NO_GENE = -1
 
 MAX_POSITION = 1 << 37

@@ -1,6 +1,5 @@
 """A file of sites: a scan's Parquet, BED or TSV, or the table of `sites`."""
 
-import io
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,10 +11,10 @@ import pyarrow as pa
 
 from scan4mc.annotation.site_text import SiteText
 from scan4mc.core.errors import InputError
-from scan4mc.core.files import STDIO, StrPath, display_name, open_binary
+from scan4mc.core.files import STDIO, StrPath, as_text, display_name, first_bytes, open_binary
 from scan4mc.genome.genes import is_annotation
 
-_BATCH_ROWS = 1 << 17
+_BATCH_ROWS = 1 << 16
 _PARQUET_START = b"PAR1"
 
 
@@ -36,7 +35,7 @@ def open_sites(path: StrPath) -> Iterator[SiteFile]:
     """The format is known by the content."""
     source = display_name(path)
     with open_binary(path) as stream:
-        head = stream.peek()  # type: ignore[attr-defined]
+        head = first_bytes(stream)
         if head.startswith(_PARQUET_START):
             if path == STDIO or not Path(path).is_file():
                 raise InputError("Parquet cannot be read from a pipe. Give the file's name.", source)
@@ -45,7 +44,7 @@ def open_sites(path: StrPath) -> Iterator[SiteFile]:
         elif is_annotation(head) or head.startswith(b">") or b"\0" in head:
             raise InputError("is not a file of sites. Give a scan's Parquet, BED or TSV, in UTF-8.", source)
         else:
-            text = SiteText(io.TextIOWrapper(stream, encoding="utf-8-sig", errors="replace"), source)
+            text = SiteText(as_text(stream), source)
             yield SiteFile(source, text.schema, text.batches())
 
 

@@ -37,7 +37,9 @@ class SiteText:
         self._skipped = 0 if self._header is None else self._header.line
         self._header_line, self._head = head[: self._skipped][-1:], "".join(head[self._skipped :])
         names = _bed_names(head, source) if self._header is None else _table_names(self._header)
-        self.schema = pa.schema((name, pa.int64() if name in _POSITIONS[1:] else pa.string()) for name in names)
+        self.schema = pa.schema(
+            (name, pa.int64() if name in _POSITIONS[1:] else pa.string()) for name in names
+        )
 
     def batches(self) -> Iterator[pa.RecordBatch]:
         first_line = self._skipped + 1
@@ -58,7 +60,9 @@ class SiteText:
         try:
             return pyarrow.csv.read_csv(
                 pa.BufferReader(data),
-                pyarrow.csv.ReadOptions(column_names=self.schema.names, use_threads=False, block_size=len(data)),
+                pyarrow.csv.ReadOptions(
+                    column_names=self.schema.names, use_threads=False, block_size=len(data)
+                ),
                 pyarrow.csv.ParseOptions(delimiter="\t"),
                 pyarrow.csv.ConvertOptions(column_types=self.schema, null_values=[]),
             )

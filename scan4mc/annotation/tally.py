@@ -79,7 +79,9 @@ class Tally:
         """From coding to intergenic, for each modification."""
         rows = []
         for name in self.modifications:
-            calls, unmethylated, bases = (self._in_regions(what, name) for what in (CALLS, UNMETHYLATED, BASES))
+            calls, unmethylated, bases = (
+                self._in_regions(what, name) for what in (CALLS, UNMETHYLATED, BASES)
+            )
             for at in reversed(range(len(REGIONS))):
                 expected = sum(calls) * bases[at] / sum(bases) if bases[at] else 0
                 known = bases[at] if any(bases) else None
@@ -117,9 +119,13 @@ class Tally:
         return np.cumsum(sum(counts, np.zeros_like(self._edges)))
 
     def _in_regions(self, what: str, modification: str) -> list[int]:
-        in_segments = np.diff(self._below(what, [modification])[np.searchsorted(self._edges, self._map.edges)])
+        in_segments = np.diff(
+            self._below(what, [modification])[np.searchsorted(self._edges, self._map.edges)]
+        )
         return [int(in_segments[self._map.region == region].sum()) for region in range(len(REGIONS))]
 
     def _in_genes(self, what: str, stretches: Stretches) -> Integers:
-        low, high = self._below(what, MODIFICATIONS)[np.searchsorted(self._edges, [stretches.low, stretches.high])]
+        low, high = self._below(what, MODIFICATIONS)[
+            np.searchsorted(self._edges, [stretches.low, stretches.high])
+        ]
         return np.bincount(stretches.gene, high - low, len(self._map.annotation.genes)).astype(np.int64)

@@ -6,12 +6,13 @@ from typing import BinaryIO
 
 import numpy as np
 
-from scan4mc.core.errors import InputError
+from scan4mc.core.errors import InputError, TooLargeError
 from scan4mc.core.files import write_errors
 from scan4mc.genome.fasta_index import describe_character
 from scan4mc.genome.fasta_kernel import NUCLEOTIDES
 from scan4mc.genome.genbank_records import GenBankRecord, read_genbank
 from scan4mc.genome.genome import Genome
+from scan4mc.genome.stamp import FileStamp
 
 _NO_SEQUENCE = (
     "From NCBI, download 'GenBank (full)' or the assembly's .gbff file, or give the genome as FASTA"
@@ -21,7 +22,7 @@ _NO_SEQUENCE = (
 class GenBankGenome(Genome):
     """The bases are read from a private copy, so memory stays small and a later edit does no harm."""
 
-    def __init__(self, stream: BinaryIO, source: str) -> None:
+    def __init__(self, stream: BinaryIO, source: str, stamp: FileStamp, max_bases: int | None) -> None:
         names, lengths, circular = [], [], []
         with write_errors(f"a temporary copy of {source} in {tempfile.gettempdir()} (set by TMPDIR)"):
             self._copy = tempfile.TemporaryFile(prefix="scan4mc-")  # noqa: SIM115
@@ -30,6 +31,9 @@ class GenBankGenome(Genome):
                     lengths.append(self._copy.write(_checked_bases(record, source)))
                     names.append(record.name)
                     circular.append(record.circular)
+                    if max_bases is not None and self._copy.tell() > max_bases:
+                        raise TooLargeError(f"has more than {max_bases:,} bases", source)
+                stamp.check()
                 if not any(lengths):
                     raise InputError(f"has GenBank records but no sequence. {_NO_SEQUENCE}", source)
                 self._copy.flush()

@@ -1,4 +1,4 @@
-"""Writers of synthetic GenBank and 2bit files."""
+"""Writers of synthetic GenBank, 2bit and GFF files."""
 
 import re
 import struct
@@ -41,3 +41,12 @@ def twobit_bytes(records, order="<"):
         bodies += words(len(sequence)) + blocks("[Nn]+", sequence) + blocks("[a-z]+", sequence) + words(0)
         bodies += bytes(int(digits[at : at + 4], 4) for at in range(0, len(digits), 4))
     return words(0x1A412743, 0, len(records), 0) + index + bodies
+
+
+def gff_text(*rows):
+    """A row is "chrom kind start end strand attributes"."""
+    cells = (row.split(" ", 5) for row in rows)
+    return "".join(
+        f"{chrom}\ttest\t{kind}\t{start}\t{end}\t.\t{strand}\t.\t{attributes}\n"
+        for chrom, kind, start, end, strand, attributes in cells
+    )

@@ -1,12 +1,11 @@
 """Reading an annotation file, whose format is known by its content."""
 
-import io
 import re
 from collections.abc import Mapping
 from typing import BinaryIO
 
 from scan4mc.core.errors import InputError
-from scan4mc.core.files import StrPath, display_name, open_binary
+from scan4mc.core.files import StrPath, as_text, display_name, first_bytes, open_binary
 from scan4mc.genome.genbank_records import is_genbank
 from scan4mc.genome.genes.annotation import Annotation
 from scan4mc.genome.genes.features import assemble
@@ -40,12 +39,12 @@ def read_annotation_stream(
     stream: BinaryIO, source: str, lengths: Mapping[str, int] | None = None
 ) -> Annotation:
     """`stream` comes from `open_binary`."""
-    head = stream.peek()  # type: ignore[attr-defined]
+    head = first_bytes(stream)
     if is_genbank(head):
         return assemble(read_genbank_features(stream, source), lengths or {})
     if head.lstrip().startswith(b">") or b"\0" in head:
         raise InputError("is not GFF3, GTF or GenBank in plain text (UTF-8)", source)
-    lines = io.TextIOWrapper(stream, encoding="utf-8", errors="replace")
+    lines = as_text(stream)
     return assemble(read_gff_features(lines, source), lengths or {})
 
 
