@@ -11,7 +11,7 @@ from isal import igzip_lib
 from numpy.typing import NDArray
 
 from scan4mc.outputs.base import Encoder, Sites
-from scan4mc.outputs.lines import Bytes
+from scan4mc.outputs.lines import Buffer, as_view
 from scan4mc.outputs.text import LineEncoder
 
 # It leaves room for text that does not compress, since a whole block may not pass 64 kB.
@@ -36,8 +36,8 @@ class Blocks(NamedTuple):
         return (self.starts[block] << 16) | within
 
 
-def compress(text: Bytes | bytes) -> Blocks:
-    view = memoryview(text)
+def compress(text: Buffer) -> Blocks:
+    view = as_view(text)
     parts: list[bytes] = []
     starts, size = [], 0
     for at in range(0, len(view), _TEXT_PER_BLOCK):

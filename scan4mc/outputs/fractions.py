@@ -87,8 +87,8 @@ def _spell(bits: NDArray[np.uint32], scales: NDArray[np.int64], out: Bytes, ends
     at = ends[0] = 0
     for row in range(len(bits)):
         out[at] = _MINUS
-        at += np.int64(bits[row]) >> 31
-        magnitude = np.int64(bits[row]) & 0x7FFFFFFF
+        at += int(bits[row] >> 31)
+        magnitude = int(bits[row] & 0x7FFFFFFF)
         digits, places = np.uint64(0), 0
         if magnitude:
             shortest, places = _shortest(magnitude, scales)

@@ -13,7 +13,7 @@ _BINS_PER_BATCH = 1 << 16
 class Intervals(NamedTuple):
     """There is at least one. They are in record order and then by position, and none overlap."""
 
-    record: NDArray[np.signedinteger]
+    record: NDArray[np.integer]
     start: NDArray[np.int64]
     end: NDArray[np.int64]
     value: NDArray[Any]

@@ -18,11 +18,16 @@ from numpy.typing import NDArray
 from scan4mc.core.jit import kernel
 
 Bytes = NDArray[np.uint8]
+Buffer = Bytes | bytes
 Offsets = NDArray[np.int64]
 
 _CONSTANT, _LOOKUP, _NUMBER = range(3)
 _MAX_DIGITS = 19
 _ZERO_DIGIT = ord("0")
+
+
+def as_view(data: Buffer) -> memoryview:
+    return memoryview(data) if isinstance(data, bytes) else data.data
 
 
 @dataclass(frozen=True)

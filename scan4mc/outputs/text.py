@@ -10,30 +10,30 @@ from scan4mc.core.alphabet import LETTERS, Codes
 from scan4mc.core.jit import kernel
 from scan4mc.core.motifs import Motif
 from scan4mc.outputs.base import Content, Encoder, ScanHeader, Sites, Writer
-from scan4mc.outputs.lines import Bytes, LinePart, TextColumn, TextTable, format_lines
+from scan4mc.outputs.lines import Buffer, Bytes, LinePart, TextColumn, TextTable, as_view, format_lines
 
 _STRANDS = TextTable.of("+-")
 
 
-class LineEncoder(Encoder[Content, Bytes]):
+class LineEncoder(Encoder[Content, Buffer]):
     @abstractmethod
     def parts(self, rows: Content) -> list[LinePart]: ...
 
-    def encode(self, rows: Content) -> Bytes:
+    def encode(self, rows: Content) -> Buffer:
         return format_lines(self.parts(rows)).data
 
 
-class PlainWriter(Writer[Bytes | bytes]):
+class PlainWriter(Writer[Buffer]):
     """A file that is its pieces end to end, between two constants."""
 
     def __init__(self, file: BinaryIO, heading: bytes = b"", ending: bytes = b"") -> None:
         super().__init__(file)
         self._unwritten_heading, self._ending = heading, ending
 
-    def append(self, encoded: Bytes | bytes) -> None:
+    def append(self, encoded: Buffer) -> None:
         self.file.write(self._unwritten_heading)
         self._unwritten_heading = b""
-        self.file.write(encoded)
+        self.file.write(as_view(encoded))
 
     def finish(self, summary: dict[str, Any]) -> None:
         self.append(self._ending)

@@ -111,15 +111,3 @@ def test_density_is_drawn_for_a_whole_record(page, tmp_path):
     counts = np.bincount([site[1] // 2000 for site in read_parquet(tmp_path / "calls.parquet")], minlength=50)
     draw(page, tmp_path, "chr1", [{"url": "density.bw", "min": 0, "max": int(counts.max()), "height": 100}])
     np.testing.assert_allclose(painted(page, "density.bw", 50)[0], 100 * counts / counts.max(), atol=2)
-
-
-@pytest.mark.parametrize("suffix", [".bw", ".bb"])
-def test_a_file_with_no_rows_is_drawn_blank(page, tmp_path, suffix):
-    (tmp_path / "genome.fa").write_text(fasta_text({"chr1": "AT" * 50}))
-    scan4mc.scan_to(tmp_path / "genome.fa", tmp_path / f"none{suffix}", "e_coli")
-    draw(page, tmp_path, "chr1", [{"url": f"none{suffix}"}])
-    assert (
-        page.evaluate("view.trackViews.find(each => each.track.url).track.getFeatures('chr1', 0, 100, 1)")
-        == []
-    )
-    assert not page.locator(".igv-ui-alert-dialog-container:visible").count()

@@ -1,5 +1,6 @@
 """Made-up rows, written without a genome or a model, so that any shape of scan is quick to try."""
 
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
@@ -45,6 +46,7 @@ def random_sites(header, density, seed=0):
     return sites_at(record, places - (ends - header.lengths)[record], seed)
 
 
+@cache
 def crowded_scan():
     """70,000 records with a row each, not in byte order, then one with none, an empty one and a long one."""
     header = header_of({**{f"c{n}": 100 for n in range(70_000)}, "no_rows": 500, "empty": 0, "Long": 600_000})
@@ -61,6 +63,12 @@ def write(path, header, sites, cuts=()):
             sink.append(sink.encoder.encode(sites[first:last]))
         sink.finish({})
     return path
+
+
+def crowded_file(tmp_path_factory, suffix):
+    """It is written once for all the tests that read it."""
+    path = tmp_path_factory.getbasetemp() / f"crowded.{suffix}"
+    return path if path.exists() else write(path, *crowded_scan(), 9000)
 
 
 def rows_of(header, sites):

@@ -13,7 +13,15 @@ from hypothesis import strategies as st
 
 import scan4mc
 from tests.outputs.readers import assert_holds, read_bigwig, signal_of, summary_of
-from tests.outputs.synthetic import crowded_scan, header_of, random_sites, rows_of, sites_at, write
+from tests.outputs.synthetic import (
+    crowded_file,
+    crowded_scan,
+    header_of,
+    random_sites,
+    rows_of,
+    sites_at,
+    write,
+)
 
 both_kinds = pytest.mark.parametrize("name", ["a.bw", "a.bb"])
 
@@ -86,11 +94,10 @@ def test_zoom_levels_reach_the_whole_record_and_serve_pybigwig(tmp_path):
                 assert file.stats("a", 0, 4 * width, kind, 4) == pytest.approx(expected, abs=1e-5)
 
 
-@both_kinds
-def test_70_000_records_and_one_with_no_rows(tmp_path, name):
+@pytest.mark.parametrize("suffix", ["bw", "bb"])
+def test_70_000_records_and_one_with_no_rows(tmp_path_factory, suffix):
     header, sites = crowded_scan()
-    path = write(tmp_path / name, header, sites, 9000)
-    with pyBigWig.open(str(path)) as file:
+    with pyBigWig.open(str(crowded_file(tmp_path_factory, suffix))) as file:
         assert file.chroms() == {
             name: size for name, size in zip(header.names, header.lengths, strict=True) if size
         }

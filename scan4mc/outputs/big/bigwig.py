@@ -11,13 +11,13 @@ from scan4mc.outputs.big.writer import BigKind, BigPiece, BigWriter, RecordList
 from scan4mc.outputs.big.zoom import reductions_for, zoom
 from scan4mc.outputs.intervals import Intervals, signal_stages
 
-BIGWIG = BigKind("bigWig", 0x888FFC26)
-
 # A block starts with its record, start and end, a step, its items' common length, their kind and their count.
 _BLOCK_HEAD = struct.Struct("<5IBxH")
 _WITH_ENDS, _OF_ONE_LENGTH = 1, 2
 _BIN = np.dtype([("start", "<u4"), ("end", "<u4"), ("value", "<f4")])
 _SITE = np.dtype([("start", "<u4"), ("value", "<f4")])
+
+BIGWIG = BigKind("bigWig", 0x888FFC26, empty_block=_BLOCK_HEAD.pack(0, 0, 0, 0, 1, _OF_ONE_LENGTH, 0))
 
 
 class BigWigEncoder(Encoder[Intervals, BigPiece]):

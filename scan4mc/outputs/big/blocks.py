@@ -25,6 +25,8 @@ ITEMS_PER_BLOCK = 4096
 MIN_ROWS = 512
 
 _LEVEL = 2
+# Level 0 spares the making of Huffman tables, which is most of the cost of a contig with few rows.
+_LEVEL_0_BYTES = 128
 
 
 class BigBlocks(NamedTuple):
@@ -55,8 +57,15 @@ class BlockPlan:
     def compress(self, bodies: Iterable[bytes | memoryview]) -> BigBlocks:
         blocks, longest = [], 0
         for body in bodies:
-            blocks.append(igzip_lib.compress(body, _LEVEL, igzip_lib.COMP_ZLIB))
+            level = _LEVEL if len(body) > _LEVEL_0_BYTES else 0
+            blocks.append(igzip_lib.compress(body, level, igzip_lib.COMP_ZLIB))
             longest = max(longest, len(body))
         sizes = np.array([len(block) for block in blocks])
         self.entries["size"], self.entries["offset"] = sizes, np.cumsum(sizes) - sizes
         return BigBlocks(b"".join(blocks), self.entries, self.stops[-1], longest)
+
+
+def unreachable_block(records: int, body: bytes) -> BigBlocks:
+    """IGV fails on an index with no leaf. So a file with no rows has a block past its last record."""
+    nowhere = np.zeros(1, np.uint32)
+    return BlockPlan(nowhere + records, nowhere, nowhere).compress([body])._replace(items=0)

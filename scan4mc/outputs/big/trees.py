@@ -49,7 +49,7 @@ def block_index(entries: Items, offset: int) -> bytes:
         items[["end_chrom", "end"]] = lasts[["end_chrom", "end"]]
         return items
 
-    extent = (*leaves[0].item()[:2], *leaves[-1].item()[2:4]) if len(leaves) else (0, 0, 0, 0)
+    extent = (*leaves[0].item()[:2], *leaves[-1].item()[2:4])
     head = _INDEX_HEAD.pack(_INDEX_MAGIC, _children(leaves), len(leaves), *extent, offset, ITEMS_PER_BLOCK)
     return head + _tree(leaves, branches, offset + len(head))
 

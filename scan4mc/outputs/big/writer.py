@@ -8,19 +8,22 @@ them through an index. A zoom level is read with few requests only if its blocks
 levels wait in temporary files until the rows have ended.
 """
 
+import io
 import shutil
 import struct
 import tempfile
+from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 
 from scan4mc.core.errors import OutputError
-from scan4mc.outputs.base import ScanHeader, Writer
+from scan4mc.outputs.base import ScanHeader, Writer, run_starts
 from scan4mc.outputs.big import zoom
-from scan4mc.outputs.big.blocks import BLOCK_ENTRY, BigBlocks
+from scan4mc.outputs.big.blocks import BLOCK_ENTRY, BigBlocks, unreachable_block
 from scan4mc.outputs.big.trees import block_index, name_tree
 
 _VERSION = 4
@@ -37,6 +40,7 @@ class BigKind(NamedTuple):
     columns: int = 0
     """A bigWig has none, and counts its blocks where a bigBed counts its rows."""
     autosql: bytes = b""
+    empty_block: bytes = b""
 
 
 class BigPiece(NamedTuple):
@@ -69,14 +73,18 @@ class _BlockRun:
     def __init__(self, file: BinaryIO) -> None:
         self.file = file
         self._entries = bytearray()
-        self.size = self.items = self.blocks = self.longest = 0
+        self.size = self._items = self.blocks = self.longest = 0
+
+    def __len__(self) -> int:
+        """The number of rows or summaries."""
+        return self._items
 
     def append(self, blocks: BigBlocks) -> None:
         entries = blocks.entries.copy()
         entries["offset"] += self.size
         self._entries += entries.tobytes()
         self.size += self.file.write(blocks.data)
-        self.items += blocks.items
+        self._items += blocks.items
         self.blocks += len(entries)
         self.longest = max(self.longest, blocks.longest)
 
@@ -90,77 +98,82 @@ class _BlockRun:
 class BigWriter(Writer[BigPiece]):
     def __init__(self, file: BinaryIO, kind: BigKind, records: RecordList, reductions: list[int]) -> None:
         super().__init__(file)
-        self._kind, self._reductions = kind, reductions
+        self._kind, self._reductions, self._record_count = kind, reductions, len(records.names)
         self._totals_at = _AUTOSQL_AT + len(kind.autosql)
         self._names_at = self._totals_at + _TOTALS.size
         self._names = name_tree(records.names, records.lengths, self._names_at)
         self._count_at = self._names_at + len(self._names)
         self._rows_at = file.seek(self._count_at + _ROW_COUNT.size)
         self._rows = _BlockRun(file)
-        self._levels: list[_BlockRun] = []
+        # The system's own folder for temporary files is often small, or is in memory.
+        spool = partial(tempfile.TemporaryFile, dir=Path(file.name).parent)
+        self._fine_levels = [_BlockRun(spool()) for _ in range(zoom.FINE_LEVELS)]
         self._coarse = bytearray()
+        # A size of 0 would say that the blocks are not compressed.
+        self._longest_block = 1
         self._totals = zoom.Totals(0, 0, 0, 0, 0)
 
     def append(self, encoded: BigPiece) -> None:
         self._rows.append(encoded.rows)
-        for level, blocks in enumerate(encoded.zoomed.fine_levels):
-            self._level(level).append(blocks)
+        for level, blocks in zip(self._fine_levels, encoded.zoomed.fine_levels, strict=True):
+            level.append(blocks)
         self._coarse += encoded.zoomed.coarse.tobytes()
         self._totals = self._totals.merged(encoded.zoomed.totals)
 
     def finish(self, summary: dict[str, Any]) -> None:
         file, kind = self.file, self._kind
+        if not self._rows:
+            self._rows.append(unreachable_block(self._record_count, kind.empty_block))
         index_at = file.tell()
         file.write(self._rows.index(self._rows_at))
-        self._add_coarse_levels()
-        zoom_headers = [self._write_level(level) for level in self._useful_levels()]
+        zoom_headers = self._write_zoom_levels() if self._rows else []
         file.write(struct.pack("<I", kind.magic))
 
         sections = self._names_at, self._count_at, index_at
         autosql_at = _AUTOSQL_AT if kind.autosql else 0
-        longest = max(run.longest for run in [self._rows, *self._levels])
+        longest = max(self._longest_block, self._rows.longest)
         details = kind.columns, kind.columns, autosql_at, self._totals_at, longest, 0
         file.seek(0)
         file.write(_HEADER.pack(kind.magic, _VERSION, len(zoom_headers), *sections, *details))
         file.write(b"".join(zoom_headers))
         file.seek(_AUTOSQL_AT)
         file.write(kind.autosql + _TOTALS.pack(*self._totals) + self._names)
-        file.write(_ROW_COUNT.pack(self._rows.items if kind.columns else self._rows.blocks))
+        file.write(_ROW_COUNT.pack(len(self._rows) if kind.columns else self._rows.blocks))
 
     def close(self) -> None:
-        for level in self._levels:
+        for level in self._fine_levels:
             # What could not be flushed is no longer wanted.
             with suppress(OSError):
                 level.file.close()
 
-    def _level(self, level: int) -> _BlockRun:
-        if level == len(self._levels):
-            # The system's own folder for temporary files is often small, or is in memory.
-            self._levels.append(_BlockRun(tempfile.TemporaryFile(dir=Path(self.file.name).parent)))  # noqa: SIM115
-        return self._levels[level]
-
-    def _add_coarse_levels(self) -> None:
+    def _zoom_levels(self) -> Iterator[_BlockRun | zoom.Summaries]:
+        yield from self._fine_levels
         summaries = np.frombuffer(self._coarse, zoom.SUMMARY)
-        for level in range(zoom.FINE_LEVELS, zoom.MAX_LEVELS if len(summaries) else 0):
-            summaries = zoom.merge(summaries, self._reductions[level])
-            self._level(level).append(zoom.summary_blocks(summaries))
+        for reduction in self._reductions[zoom.FINE_LEVELS :]:
+            summaries = zoom.merge(summaries, reduction)
+            yield summaries
 
-    def _useful_levels(self) -> list[int]:
-        """Those that at least halve what a browser must read. IGV needs one in any case."""
-        useful, items = [], self._rows.items
-        for number, level in enumerate(self._levels):
-            if 2 * level.items <= items:
-                useful.append(number)
-                items = level.items
-        return useful or ([0] if self._levels else [])
+    def _write_zoom_levels(self) -> list[bytes]:
+        """Write each level that halves what a browser must read, or else the first. Return their headers."""
+        # Each record with rows has a summary at every level, so those are left out of the comparison.
+        records = len(run_starts(np.frombuffer(self._coarse, zoom.SUMMARY)["chrom"]))
+        headers, items = [], len(self._rows) - records
+        for reduction, level in zip(self._reductions, self._zoom_levels(), strict=True):
+            if items and 2 * (len(level) - records) <= items:
+                headers.append(self._write_level(level, reduction))
+                items = len(level) - records
+        return headers or [self._write_level(self._fine_levels[0], self._reductions[0])]
 
-    def _write_level(self, number: int) -> bytes:
-        """Copy a level into the file, and return its header."""
-        file, level = self.file, self._levels[number]
+    def _write_level(self, level: _BlockRun | zoom.Summaries, reduction: int) -> bytes:
+        if not isinstance(level, _BlockRun):
+            blocks, level = zoom.summary_blocks(level), _BlockRun(io.BytesIO())
+            level.append(blocks)
+        self._longest_block = max(self._longest_block, level.longest)
+        file = self.file
         count_at = file.tell()
-        file.write(_SUMMARY_COUNT.pack(level.items))
+        file.write(_SUMMARY_COUNT.pack(len(level)))
         level.file.seek(0)
         shutil.copyfileobj(level.file, file)
         index_at = file.tell()
         file.write(level.index(index_at - level.size))
-        return _ZOOM_HEADER.pack(self._reductions[number], count_at, index_at)
+        return _ZOOM_HEADER.pack(reduction, count_at, index_at)
