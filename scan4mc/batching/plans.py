@@ -87,7 +87,7 @@ def _plan(choice: ModelChoice, options: ScanOptions, progress: bool) -> SamplePl
 
 
 def _describe_motifs(choice: ModelChoice) -> dict[str, object]:
-    from scan4mc.methylome.enzymes.predict import SHIPPED_MODEL
+    from scan4mc.methylome.enzymes.model import SHIPPED_MODEL
 
     return {
         "motif": None if choice.motif is None else str(choice.motif),

@@ -16,7 +16,7 @@ class Status(StrEnum):
     BROKEN = "broken"
     """A stop codon, a frameshift or a deletion has cut the gene, or its catalytic site is gone."""
     SUBUNIT = "subunit"
-    """It is half of a Type I enzyme, and has no motif to call by itself."""
+    """It is a Type I M subunit, whose motif is in its partner's row, or an S subunit with no such partner."""
 
 
 @dataclass(frozen=True)
@@ -38,11 +38,13 @@ class Enzyme:
     motifs: tuple[Motif, ...]
     """One for each strand that is modified differently. They may differ in their modification."""
     confidence: float | None
-    """The probability that the motifs are right, or None if there are none."""
+    """The probability that the motifs are right, or None if there are none or the gene is broken."""
     status: Status
     nearest: str
     """The name of the most similar enzyme in REBASE."""
     nearest_organism: str
+    note: str = ""
+    """In a few words, why the gene is not called, or what else to know about it."""
 
     @property
     def is_called(self) -> bool:

@@ -1,33 +1,43 @@
-"""Find a genome's methyltransferase genes and name their motifs."""
+"""Finding a genome's methyltransferase genes and naming their motifs."""
 
-import functools
-from pathlib import Path
-from typing import Any
+from collections import defaultdict
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from scan4mc.core.files import StrPath
-from scan4mc.core.motifs import Motif
+from scan4mc.core.runtime import usable_cores
+from scan4mc.core.threads import ordered_map
 from scan4mc.genome.genome import Genome
 from scan4mc.genome.organisms import NO_ORGANISM, Organisms
+from scan4mc.methylome.enzymes.batches import Batch, Segment, read_batches
+from scan4mc.methylome.enzymes.damage import assess_damage
 from scan4mc.methylome.enzymes.enzyme import Enzyme, Status
-from scan4mc.models.file import damage_errors, read_content
-from scan4mc.models.shipped import WEIGHTS
+from scan4mc.methylome.enzymes.genes import Gene, find_genes
+from scan4mc.methylome.enzymes.known import METHYLASE_TYPES, RESTRICTION, TYPE_I_METHYLASE, TYPE_I_SPECIFICITY
+from scan4mc.methylome.enzymes.model import EnzymeModel, load_enzyme_model
+from scan4mc.methylome.enzymes.seeds import Integers
+from scan4mc.methylome.enzymes.translation import (
+    BACTERIAL_CODE,
+    MYCOPLASMA_CODE,
+    mycoplasma_log_odds,
+    uses_mycoplasma_code,
+)
+from scan4mc.methylome.enzymes.verdicts import is_listed, judge
 
-SHIPPED_MODEL = WEIGHTS.parent.parent / "methylome" / "enzymes" / "enzymes.model"
-EnzymeModel = dict[str, Any]
+# The genes of one system lie within this many bases of each other.
+_MAX_BASES_APART = 4000
 
 
-@functools.cache
-def load_enzyme_model(path: StrPath | None = None) -> EnzymeModel:
-    with damage_errors(path or SHIPPED_MODEL):
-        return read_content(Path(path or SHIPPED_MODEL))
-
-
-def words_of(protein: str) -> Any:
-    letters = np.frombuffer(protein.encode(), np.uint8).astype(np.int64) - 65
-    words = np.unique(np.convolve(letters, 26 ** np.arange(5), "valid"))
-    return words[words % 3 == 0]
+class _PlacedGene(NamedTuple):
+    start: int
+    """On the plus strand of its record."""
+    end: int
+    strand: str
+    gene: Gene
 
 
 def predict_enzymes(
@@ -38,31 +48,131 @@ def predict_enzymes(
     threads: int | None = None,
 ) -> list[Enzyme]:
     """Every methyltransferase gene, in genome order. Records that belong to no organism are skipped."""
-    from Bio.Seq import reverse_complement, translate
+    model = classifier if isinstance(classifier, EnzymeModel) else load_enzyme_model(classifier)
+    threads = threads or usable_cores()
+    records = np.flatnonzero(organisms.of_record != NO_ORGANISM)
+    is_mycoplasma = uses_mycoplasma_code(
+        _code_evidence(genome, records, threads), organisms.of_record[records]
+    )
 
-    model = classifier if isinstance(classifier, dict) else load_enzyme_model(classifier)
-    found = []
-    for record in np.flatnonzero(organisms.of_record != NO_ORGANISM).tolist():
-        length = int(genome.lengths[record])
-        plus = genome.letters(record, 0, length).upper()
-        for strand, bases in (("+", plus), ("-", reverse_complement(plus))):
-            for frame in range(3):
-                at = frame
-                for protein in translate(bases[frame : frame + (length - frame) // 3 * 3]).split("*"):
-                    first, at = at, at + 3 * len(protein) + 3
-                    if len(protein) < 200:
-                        continue
-                    words = words_of(protein)
-                    places = np.searchsorted(model["words"], words) % len(model["words"])
-                    holders = model["holders"][places[model["words"][places] == words]]
-                    votes = np.bincount(holders, minlength=1)
-                    if votes.max() < 8:
-                        continue
-                    name, organism, text = model["enzymes"][votes.argmax()]
-                    motif = Motif.parse(text)
-                    start, end = (first, at) if strand == "+" else (length - at, length - first)
-                    place = (genome.names[record], max(start, 0), min(end, length), strand)
-                    bin_name = organisms.names[organisms.of_record[record]]
-                    verdict = (motif.modification, (motif,), 0.9, Status.CALLED, name, organism)
-                    found.append(Enzyme(*place, bin_name, "II", *verdict))
-    return sorted(found, key=lambda enzyme: (genome.index_of(enzyme.chrom), enzyme.start))
+    def search(code: NDArray[np.uint8], batch: Batch) -> list[Enzyme]:
+        return [
+            enzyme
+            for segment, genes in _genes_by_segment(model, batch, code)
+            for enzyme in _segment_enzymes(model, genome, organisms, segment, genes)
+        ]
+
+    enzymes = []
+    for code, chosen in ((BACTERIAL_CODE, ~is_mycoplasma), (MYCOPLASMA_CODE, is_mycoplasma)):
+        for found in ordered_map(partial(search, code), read_batches(genome, records[chosen]), threads):
+            enzymes += found
+    enzymes.sort(key=lambda enzyme: (genome.index_of(enzyme.chrom), enzyme.start, enzyme.end))
+    return _with_type_one_partners(enzymes)
+
+
+def _code_evidence(genome: Genome, records: Integers, threads: int) -> NDArray[np.float64]:
+    """The log-odds of code 4 in each of these records."""
+
+    def weigh(batch: Batch) -> tuple[list[int], NDArray[np.float64]]:
+        return [segment.record for segment in batch.segments], mycoplasma_log_odds(batch)
+
+    log_odds = np.zeros(len(genome.names))
+    for of_segment, found in ordered_map(weigh, read_batches(genome, records), threads):
+        np.add.at(log_odds, of_segment, found)
+    return log_odds[records]
+
+
+def _genes_by_segment(
+    model: EnzymeModel, batch: Batch, code: NDArray[np.uint8]
+) -> list[tuple[Segment, list[_PlacedGene]]]:
+    def span(gene: Gene, strand: str) -> tuple[int, int]:
+        length = len(batch.codes)
+        return (gene.start, gene.end) if strand == "+" else (length - gene.end, length - gene.start)
+
+    found = defaultdict(list)
+    for strand, codes in zip("+-", batch.strands, strict=True):
+        for gene in find_genes(model, codes, code):
+            found[int(batch.segment_at(np.array(span(gene, strand)))[0]), strand].append(gene)
+    placed = defaultdict(list)
+    for (number, strand), pieces in found.items():
+        shift = batch.segments[number].start - int(batch.offsets[number])
+        for gene in assess_damage(model, pieces):
+            start, end = span(gene, strand)
+            placed[number].append(_PlacedGene(start + shift, end + shift, strand, gene))
+    return [(batch.segments[number], genes) for number, genes in placed.items()]
+
+
+def _segment_enzymes(
+    model: EnzymeModel, genome: Genome, organisms: Organisms, segment: Segment, genes: list[_PlacedGene]
+) -> list[Enzyme]:
+    enzymes = []
+    for placed in genes:
+        neighbours = _neighbours(placed, genes)
+        if placed.start not in segment.owned or not is_listed(placed.gene, neighbours):
+            continue
+        verdict = judge(model, placed.gene, neighbours)
+        enzymes.append(
+            Enzyme(
+                chrom=genome.names[segment.record],
+                start=placed.start,
+                end=placed.end,
+                strand=placed.strand,
+                bin=organisms.names[organisms.of_record[segment.record]],
+                enzyme_type=verdict.nearest.enzyme_type,
+                modification=verdict.modification,
+                motifs=verdict.motifs,
+                confidence=verdict.confidence,
+                status=verdict.status,
+                nearest=verdict.nearest.name,
+                nearest_organism=verdict.nearest.organism,
+                note=verdict.note,
+            )
+        )
+    return enzymes
+
+
+def _neighbours(placed: _PlacedGene, genes: list[_PlacedGene]) -> list[Gene]:
+    """The genes close by. A restriction enzyme belongs only to the methyltransferase nearest to it."""
+    methylases = [other for other in genes if other.gene.enzyme_type in METHYLASE_TYPES]
+
+    def is_others(other: _PlacedGene) -> bool:
+        is_cutter = other.gene.enzyme_type == RESTRICTION
+        return is_cutter and min(methylases, key=partial(_bases_apart, other), default=None) is not placed
+
+    return [
+        other.gene
+        for other in genes
+        if _bases_apart(placed, other) <= _MAX_BASES_APART and not is_others(other)
+    ]
+
+
+def _bases_apart(first: _PlacedGene | Enzyme, second: _PlacedGene | Enzyme) -> int:
+    return max(first.start, second.start) - min(first.end, second.end)
+
+
+def _with_type_one_partners(enzymes: list[Enzyme]) -> list[Enzyme]:
+    """The two subunits of a Type I enzyme need each other."""
+    of_record, working = defaultdict(list), set()
+    for enzyme in enzymes:
+        of_record[enzyme.chrom, enzyme.enzyme_type].append(enzyme)
+        if enzyme.enzyme_type == TYPE_I_METHYLASE and enzyme.status is not Status.BROKEN:
+            working.add(enzyme.bin)
+
+    def beside(enzyme: Enzyme, enzyme_type: str) -> list[Enzyme]:
+        return [
+            other
+            for other in of_record[enzyme.chrom, enzyme_type]
+            if _bases_apart(enzyme, other) <= _MAX_BASES_APART
+        ]
+
+    def paired(enzyme: Enzyme) -> Enzyme:
+        if enzyme.status is Status.SUBUNIT and not beside(enzyme, TYPE_I_SPECIFICITY):
+            return replace(enzyme, status=Status.UNKNOWN, note="no specificity subunit was found beside it")
+        if enzyme.enzyme_type == TYPE_I_SPECIFICITY and enzyme.status is not Status.BROKEN:
+            # One with no M subunit beside it, as on a plasmid or a short contig, may borrow another.
+            own = [other.status is not Status.BROKEN for other in beside(enzyme, TYPE_I_METHYLASE)]
+            if not (any(own) if own else enzyme.bin in working):
+                return replace(enzyme, status=Status.SUBUNIT, note="has no working M subunit")
+        return enzyme
+
+    return [paired(enzyme) for enzyme in enzymes]
