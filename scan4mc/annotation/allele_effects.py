@@ -47,7 +47,7 @@ class Effects(NamedTuple):
 
     @classmethod
     def none(cls, count: int) -> "Effects":
-        return cls(*(np.zeros(count, kind) for kind in (np.int64, np.int64, np.float32, np.float32)))
+        return cls(*np.zeros((2, count), np.int64), *np.zeros((2, count), np.float32))
 
 
 class _Version(NamedTuple):

@@ -145,9 +145,7 @@ def _allows(genome_letter: str, ref_letter: str) -> bool:
 
 def _record_named(name: str, genome: Genome, source: str) -> int:
     if name not in genome.record_of_name:
-        names = RecordNames(genome.names, genome.source)
-        names.refuse_variant(name, source)
-        raise names.mismatch([name], source)
+        raise RecordNames(genome.names, genome.source).mismatch([name], source)
     return genome.record_of_name[name]
 
 

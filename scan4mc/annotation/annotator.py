@@ -19,7 +19,7 @@ from scan4mc.core.values import as_whole_number, require_path
 from scan4mc.genome.genes import Annotation, read_annotation
 from scan4mc.genome.genome import Genome, MemoryGenome
 from scan4mc.genome.open import GenomeSource, open_genome
-from scan4mc.genome.record_names import RecordNames, list_names
+from scan4mc.genome.record_names import list_names
 from scan4mc.genome.regions import select_regions
 
 ADDED_COLUMNS = pa.schema({"gene": pa.string(), "region": pa.string(), "distance": pa.int64()})
@@ -36,7 +36,7 @@ class Annotator:
     ) -> None:
         self.file, self._genome, self._upstream = file, genome, upstream
         self.gene_map = GeneMap(annotation, upstream)
-        self._rows = SiteRows(file, self.gene_map, _known_lengths(file, genome))
+        self._rows = SiteRows(file, self.gene_map, genome)
         self._tally = Tally(self.gene_map, profile_edges)
         self._row_count = 0
         self._gene_names = pa.array([gene.name for gene in annotation.genes])
@@ -56,7 +56,7 @@ class Annotator:
                     self._tally.add(BASES, name, keys[rows])
             self._row_count += len(batch)
             yield batch, keys
-        self._rows.check_records()
+        self._rows.check_records(self._rows.records)
 
     def count_all(self) -> None:
         for _ in self.counted_batches():
@@ -102,11 +102,7 @@ class Annotator:
             return "the cytosines of each region are in neither file. Add --genome."
         genome = self._genome or MemoryGenome(sequences)
         if missing := [name for name in self._rows.records if name not in genome.record_of_name]:
-            if self._genome is None:
-                return f"the annotation has no sequence for {list_names(missing)}. Add --genome."
-            names = RecordNames(genome.names, genome.source)
-            names.refuse_variant(missing[0], self.file.source)
-            raise names.mismatch(missing, self.file.source)
+            return f"the annotation has no sequence for {list_names(missing)}. Add --genome."
         self._tally.add_bases(genome, select_regions(genome, options.get("region")), options.get("strand"))
         return None
 

@@ -1,6 +1,6 @@
 """What the rows of a file of sites mean: where each is, what modifies it, and whether it is a call."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator
 from typing import Any
 
 import numpy as np
@@ -10,16 +10,18 @@ from numpy.typing import NDArray
 
 from scan4mc.annotation.gene_map import MAX_POSITION, GeneMap, Integers
 from scan4mc.annotation.site_files import SiteFile
+from scan4mc.annotation.site_text import STATES
 from scan4mc.core.errors import InputError
 from scan4mc.core.modifications import DEFAULT_MODIFICATION, MODIFICATIONS, modification_named
 from scan4mc.core.tables import spreadsheet_text
+from scan4mc.genome.genome import Genome
 from scan4mc.genome.record_names import RecordNames
 from scan4mc.models.info import CALL_PVALUE
 
 Mask = NDArray[np.bool_]
 
-_STATES = ("methylated", "unmethylated", "partial", "not_measured")
-_MISSING = ["", ".", "NA"]
+_MISSING = ["", ".", "NA", "n/a"]
+_FEW_RECORDS = 1000
 # A table with such a p-value was written with --all, so its rows are not a selection of calls.
 _UNSELECTED_PVALUE = 0.5
 
@@ -27,12 +29,15 @@ _UNSELECTED_PVALUE = 0.5
 class SiteRows:
     """It reads one file's batches in order, and remembers the records that they were on."""
 
-    def __init__(self, file: SiteFile, gene_map: GeneMap, lengths: Mapping[str, int]) -> None:
-        self._file, self._map, self._lengths = file, gene_map, lengths
+    def __init__(self, file: SiteFile, gene_map: GeneMap, genome: Genome | None) -> None:
+        self._file, self._map, self._genome = file, gene_map, genome
         self._annotated = RecordNames(gene_map.annotation.lengths, gene_map.annotation.source)
         self._has_every_site: bool | None = None
         self.records: dict[str, None] = {}
         self.call_rule = "every row"
+        # A scan's Parquet file lists its records, unless they are too many, so a mismatch shows at once.
+        if len(listed := file.scan.get("record_lengths", {})) < _FEW_RECORDS:
+            self.check_records(listed)
 
     @property
     def has_states(self) -> bool:
@@ -58,10 +63,10 @@ class SiteRows:
                 raise InputError(f"the row {place!r} {problem}", self._file.source)
         return first_key + start
 
-    def check_records(self) -> None:
-        """After the last row, refuse a file that shares no record with the annotation."""
-        if self.records and self.records.keys().isdisjoint(self._map.annotation.lengths):
-            raise self._annotated.mismatch(self.records, self._file.source)
+    def check_records(self, names: Collection[str]) -> None:
+        """Refuse a file that shares no record with the annotation."""
+        if names and self._map.annotation.lengths.keys().isdisjoint(names):
+            raise self._annotated.mismatch(names, self._file.source)
 
     def modifications(self, batch: pa.RecordBatch) -> Iterator[tuple[str, Mask]]:
         """Each modification that the batch has, with its rows."""
@@ -86,7 +91,7 @@ class SiteRows:
         if self.has_states:
             self.call_rule = "state methylated"
             state = _by_text(batch["state"], self._state_number)
-            return state == _STATES.index("methylated"), state == _STATES.index("unmethylated")
+            return state == STATES.index("methylated"), state == STATES.index("unmethylated")
         return self._calls(batch), np.zeros(len(batch), bool)
 
     def _calls(self, batch: pa.RecordBatch) -> Mask:
@@ -105,16 +110,18 @@ class SiteRows:
     def _record(self, text: str) -> tuple[int, int]:
         # A TSV has an apostrophe before a name that a spreadsheet would run.
         name = text[1:] if spreadsheet_text(text[1:]) == text else text
+        genome = self._genome
         if name not in self.records:
-            self._annotated.refuse_variant(name, self._file.source)
+            self._annotated.refuse_restyled(name, self._file.source)
+            if genome is not None and name not in genome.record_of_name:
+                raise RecordNames(genome.names, genome.source).mismatch([name], self._file.source)
             self.records[name] = None
-        length = self._map.annotation.lengths.get(name) or self._lengths.get(name, MAX_POSITION)
-        return self._map.first_key(name), length
+        return self._map.first_key(name), self._map.annotation.lengths.get(name) or MAX_POSITION
 
     def _state_number(self, word: str) -> int:
-        if word.lower() not in _STATES:
-            raise InputError(f"the state {word[:40]!r} is not one of {', '.join(_STATES)}", self._file.source)
-        return _STATES.index(word.lower())
+        if word.lower() not in STATES:
+            raise InputError(f"the state {word[:40]!r} is not one of {', '.join(STATES)}", self._file.source)
+        return STATES.index(word.lower())
 
     def _numbers(self, batch: pa.RecordBatch, name: str, kind: pa.DataType) -> NDArray[Any]:
         numbers = as_numbers(batch, name, kind, self._file.source)

@@ -5,6 +5,7 @@ padding, goes through the project's rules for BED and for tables, which read it 
 """
 
 import io
+import re
 from collections.abc import Iterator
 from functools import partial
 from typing import TextIO
@@ -16,9 +17,14 @@ from scan4mc.core.errors import InputError
 from scan4mc.core.tables import HEAD_LINES, Header, Row, find_header, find_separator, read_rows
 from scan4mc.genome.bed import find_layout, read_bed
 
+STATES = ("methylated", "partial", "unmethylated", "not_measured")
+
 _BLOCK_CHARACTERS = 1 << 22
 _POSITIONS = ("chrom", "start", "end")
 _BED_COLUMNS = (*_POSITIONS, "name", "score", "strand")
+_SITES_BED_COLUMNS = (*_BED_COLUMNS, "motif", "state", "fraction", "coverage")
+# After BED6, a bedMethyl row repeats its start and end, and then has a colour, a coverage and a percentage.
+_PILEUP_ROW = re.compile(r"[^\t]+\t(\d+\t\d+)\t(?:[^\t]+\t){3}\1\t[^\t]+\t\d+\t")
 _SPELLINGS = {
     "chrom": ("chrom", "chr", "chromosome", "contig"),
     "start": ("start", "chromStart"),
@@ -101,8 +107,16 @@ def _bed_names(head: list[str], source: str) -> list[str]:
         return list(_BED_COLUMNS)
     if layout.titles is not None:
         return [*_POSITIONS, *layout.titles[len(_POSITIONS) :]]
-    extra = (f"column{place + 1}" for place in range(len(_BED_COLUMNS), len(layout.first_row.fields)))
-    return [*_BED_COLUMNS[: len(layout.first_row.fields)], *extra]
+    fields = layout.first_row.fields
+    if len(fields) == len(_SITES_BED_COLUMNS) and fields[_SITES_BED_COLUMNS.index("state")] in STATES:
+        return list(_SITES_BED_COLUMNS)
+    if _PILEUP_ROW.match("\t".join(fields)):
+        raise InputError(
+            "this is a pileup, whose rows are not all calls. Annotate the table that `scan4mc sites` makes of it.",
+            source,
+        )
+    extra = (f"column{place + 1}" for place in range(len(_BED_COLUMNS), len(fields)))
+    return [*_BED_COLUMNS[: len(fields)], *extra]
 
 
 def _table_names(header: Header) -> list[str]:

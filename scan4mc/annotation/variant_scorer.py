@@ -144,6 +144,5 @@ class VariantScorer:
             found = allele_effects(
                 model, call_score, codes, alts, Changes(*(column[own] for column in changes))
             )
-            for column, values in zip(effects, found, strict=True):
-                column[own] = values
+            effects.gained[own], effects.lost[own], effects.best_gain[own], effects.best_loss[own] = found
         return ScoredBlock(block, alleles, effects)

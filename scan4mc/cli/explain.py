@@ -10,6 +10,7 @@ from scan4mc.cli.options import (
     add_threads_option,
     compile_notice,
     model_choice,
+    tell,
 )
 from scan4mc.core.files import STDIO, open_output, refuse_overwriting, write_errors
 
@@ -69,3 +70,5 @@ def run(args: argparse.Namespace) -> None:
                 outputs.enter_context(open_output(path)).write(effect_logo(effects).encode())
         for path in tables:
             outputs.enter_context(write_batches(path, effects.schema, effects.to_batches()))
+    if not effects["effect"].to_numpy().any():
+        tell(args, "Every effect is 0: no site here is in one of the model's motifs, or one change from it.")

@@ -1,7 +1,7 @@
 """Saying how the record names of two files differ."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from itertools import islice
 
 from scan4mc.core.errors import InputError
@@ -19,25 +19,26 @@ class RecordNames:
         self._by_stem = {_stem(name): name for name in self._names}
         self._by_unversioned = {name.rpartition(".")[0]: name for name in self._names}
 
-    def refuse_variant(self, name: str, source: str) -> None:
+    def refuse_restyled(self, name: str, source: str) -> None:
         """Refuse a name that is one of these in another style, such as chr1 for 1."""
-        if name in self._names:
-            return
-        unversioned = name.rpartition(".")[0]
-        other = self._by_stem.get(_stem(name)) or self._by_unversioned.get(name)
-        other = other or (unversioned if unversioned in self._names else None)
-        if other is not None:
-            raise InputError(
-                f"record names do not match: {source} has {name!r} where {self._source} has {other!r}. "
-                + _remedy(name, other)
-            )
+        if name not in self._names and (error := self._restyled(name, source)):
+            raise error
 
-    def mismatch(self, names: Iterable[str], source: str) -> InputError:
-        """The error for names of which none is among these."""
-        return InputError(
+    def mismatch(self, names: Collection[str], source: str) -> InputError:
+        """The error for names of which none is among these, which is as exact as their likeness allows."""
+        return next(filter(None, (self._restyled(name, source) for name in names)), None) or InputError(
             f"record names do not match: {source} has {list_names(names)}, and {self._source} has "
             f"{list_names(self._names)}. Take both files from one assembly and source, or rename the records."
         )
+
+    def _restyled(self, name: str, source: str) -> InputError | None:
+        unversioned = name.rpartition(".")[0]
+        other = self._by_stem.get(_stem(name)) or self._by_unversioned.get(name)
+        other = other or (unversioned if unversioned in self._names else None)
+        if other is None:
+            return None
+        problem = f"record names do not match: {source} has {name!r} where {self._source} has {other!r}"
+        return InputError(f"{problem}. {_remedy(name, other)}")
 
 
 def list_names(names: Iterable[str]) -> str:

@@ -91,6 +91,7 @@ def test_sites_as_users_save_them(folder, saved, monkeypatch, name, block):
         (BED.replace("8000", "8,000"), "line 4: the start, '8,000'"),
         (TABLE.replace("8000", "8e3"), "line 5: the start, '8e3'"),
         (TABLE.replace("name", "state"), "the state '4mC' is not one of"),
+        ("chr1\t5\t6\t21839\t30\t+\t5\t6\t255,0,0\t30 0.00 0 30 0 0 0 0 0\n", "this is a pileup"),
         (GFF, "not a file of sites"),
     ],
 )
@@ -167,6 +168,17 @@ def test_states_and_modifications(cli, folder, saved, tmp_path):
     adenines = sum(map(GENOME["chr1"][1100:3900].count, "AT"))
     assert summary.regions[4][:5] == ("6mA", "coding", 1, 0, adenines)
     assert annotate(sites, folder / "genes.gff").read_all()["fraction"].null_count == len(rows)
+
+
+def test_the_bed_of_sites_has_states(folder, saved):
+    sites = saved("chr1\t1200\t1201\t6mA\t0\t+\tGATC\tunmethylated\t.\t.\n")
+    gene = annotate(sites, folder / "genes.gff", per_gene=True).read_all().to_pylist()[0]
+    assert (gene["calls"], gene["unmethylated"]) == (0, 1)
+
+
+def test_a_genome_of_other_records_is_refused(folder):
+    with pytest.raises(InputError, match="has 'chr1' where the genome has '1'"):
+        annotate(folder / "calls.tsv", folder / "genes.gff", genome={"1": GENOME["chr1"]})
 
 
 def test_no_sites_is_a_table_of_zeros(folder, saved):

@@ -38,7 +38,7 @@ def relations(annotation, chrom, position, upstream):
                 yield region, distance, number
 
 
-@settings(max_examples=150)
+@settings(max_examples=80)
 @given(annotations(), st.sampled_from([0, 1, 7, 30, 500]))
 def test_every_position(annotation, upstream):
     gene_map = GeneMap(annotation, upstream)

@@ -1,15 +1,19 @@
 """GenBank and 2bit genomes give the bases that the same FASTA gives."""
 
 import gzip
+import io
 import os
 import random
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
+from scan4mc.api import scan
 from scan4mc.core.alphabet import encode
-from scan4mc.core.errors import InputError
+from scan4mc.core.errors import InputError, TooLargeError
+from scan4mc.genome import genbank
 from scan4mc.genome.open import open_genome
 from tests.genome.formats import genbank_text, twobit_bytes
 from tests.reference import random_dna
@@ -120,6 +124,36 @@ def test_a_2bit_file_that_changes_is_noticed(saved):
         path.write_bytes(TWOBIT[:-5] + bytes(5))
         os.utime(path, (0, 0))
         genome.codes(1, 0, 130)
+
+
+@pytest.mark.parametrize("name", ["gzip", "2bit"])
+def test_from_stdin(monkeypatch, name):
+    monkeypatch.setattr("sys.stdin", SimpleNamespace(buffer=io.BytesIO(SAME[name])))
+    assert read_all("-") == read_all(RECORDS)
+
+
+def test_a_genbank_file_that_changes_is_noticed(saved, monkeypatch):
+    path, read = saved(GENBANK), genbank.read_genbank
+
+    def read_and_change(*arguments):
+        yield from read(*arguments)
+        path.write_bytes(FIRST)
+
+    monkeypatch.setattr(genbank, "read_genbank", read_and_change)
+    with pytest.raises(InputError, match="changed"):
+        read_all(path)
+
+
+def test_genbank_is_read_no_further_than_the_limit(saved):
+    with pytest.raises(TooLargeError), open_genome(saved(FIRST + SECOND[:100]), max_bases=600):
+        pass
+
+
+def test_only_a_record_that_says_circular_is_scanned_so(saved):
+    joined = "ATC" + "T" * 50 + "G"
+    text = genbank_text("ring.1", joined, "circular") + genbank_text("rod.1", joined)
+    rows = scan(saved(text.encode()), motif="GATC:4").read_all().to_pydict()
+    assert (rows["chrom"], rows["start"]) == (["ring.1", "ring.1"], [2, 53])
 
 
 def test_real_files(data_folder):

@@ -74,6 +74,7 @@ SAME = {
     "genbank_without_sequence": GENBANK[: GENBANK.index("ORIGIN")] + "//\n",
     "start_after_end": NCBI.replace("1050", "50"),
     "windows": "\ufeff" + BAKTA.replace("\n", "\r\n\r\n"),
+    "no_break_spaces": GTF.replace(' "', '\xa0"'),
     "spaces": NCBI.replace("\t", "  "),
 }
 

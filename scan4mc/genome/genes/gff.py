@@ -12,9 +12,9 @@ from scan4mc.core.errors import InputError
 from scan4mc.genome.genes.annotation import Span
 from scan4mc.genome.genes.features import Feature, FeatureFile, is_gene, is_gene_product
 
-_GTF_ATTRIBUTE = re.compile(r'(\w+) +(?:"([^"]*)"|([^\s;]+))')
-_GTF_GENE_ID = re.compile(r'(?:^|; *)gene_id +(?:"([^"]+)"|([^\s;"]+))')
-_GFF3_LINK = re.compile(r"(?:^|; *)(ID|Parent)=([^;]+)")
+_GTF_ATTRIBUTE = re.compile(r'(\w+)\s+(?:"([^"]*)"|([^\s;]+))')
+_GTF_GENE_ID = re.compile(r'(?:^|;\s*)gene_id\s+(?:"([^"]+)"|([^\s;"]+))')
+_GFF3_LINK = re.compile(r"(?:^|;\s*)(ID|Parent)=([^;]+)")
 _SEQUENCE_REGION = re.compile(r"##sequence-region\s+(\S+)\s+(\d+)\s+(\d{1,11})\s*")
 _POSITION = re.compile(r"[1-9][0-9]{0,10}")
 _WHOLE_RECORD_KINDS = ("region", "chromosome", "contig", "scaffold", "source")
@@ -162,6 +162,6 @@ def _take_names(feature: Feature, kind: str, attributes: str) -> None:
     name = values.get("Name", "")
     symbol = values.get("gene") or values.get("gene_name") or values.get("gene_symbol")
     feature.symbol = symbol or (name if is_gene(kind) else "") or feature.symbol
-    feature.tag = values.get("locus_tag") or values.get("gene_id") or feature.tag
+    feature.tag = values.get("locus_tag") or values.get("gene_id") or values.get("geneID") or feature.tag
     if not is_gene(kind) and "Parent" not in values:
         feature.label = name or feature.label

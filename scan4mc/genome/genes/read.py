@@ -55,7 +55,7 @@ def gene_spans(genome: Genome, stream: BinaryIO, source: str) -> list[tuple[int,
     if strangers := [name for name in annotation.lengths if name not in lengths]:
         unannotated = RecordNames((name for name in lengths if name not in annotation.lengths), genome.source)
         for name in strangers:
-            unannotated.refuse_variant(name, source)
+            unannotated.refuse_restyled(name, source)
     spans = [
         (genome.record_of_name[gene.chrom], start, end)
         for gene in annotation.genes
