@@ -20,7 +20,6 @@ from scan4mc.genome.genes import Annotation, read_annotation
 from scan4mc.genome.genome import Genome, MemoryGenome
 from scan4mc.genome.open import GenomeSource, open_genome
 from scan4mc.genome.record_names import list_names
-from scan4mc.genome.regions import select_regions
 
 ADDED_COLUMNS = pa.schema({"gene": pa.string(), "region": pa.string(), "distance": pa.int64()})
 
@@ -96,14 +95,22 @@ class Annotator:
     def _count_bases(self) -> str | None:
         """Count the bases that the scan looked at, or say why they cannot be counted."""
         options, sequences = self.file.scan.get("options", {}), self.gene_map.annotation.sequences
-        if options.get("regions"):
-            return f"the scan covered only the regions of {options['regions']}, and kept only some sites."
+        scanned = self.file.scan.get("scanned_regions")
+        if scanned is None and (options.get("region") or options.get("regions")):
+            return "the scan kept only some sites, of regions that its file does not list. Scan with --all."
         if self._genome is None and not sequences:
             return "the cytosines of each region are in neither file. Add --genome."
         genome = self._genome or MemoryGenome(sequences)
         if missing := [name for name in self._rows.records if name not in genome.record_of_name]:
             return f"the annotation has no sequence for {list_names(missing)}. Add --genome."
-        self._tally.add_bases(genome, select_regions(genome, options.get("region")), options.get("strand"))
+        regions = [
+            (record, start, end)
+            for record, name in enumerate(genome.names)
+            for start, end in (
+                [(0, genome.lengths.item(record))] if scanned is None else scanned.get(name, [])
+            )
+        ]
+        self._tally.add_bases(genome, regions, options.get("strand"))
         return None
 
 

@@ -21,7 +21,6 @@ from scan4mc.models.info import CALL_PVALUE
 Mask = NDArray[np.bool_]
 
 _MISSING = ["", ".", "NA", "n/a"]
-_FEW_RECORDS = 1000
 # A table with such a p-value was written with --all, so its rows are not a selection of calls.
 _UNSELECTED_PVALUE = 0.5
 
@@ -36,7 +35,8 @@ class SiteRows:
         self.records: dict[str, None] = {}
         self.call_rule = "every row"
         # A scan's Parquet file lists its records, unless they are too many, so a mismatch shows at once.
-        if len(listed := file.scan.get("record_lengths", {})) < _FEW_RECORDS:
+        listed = file.scan.get("record_lengths", {})
+        if listed and len(listed) == file.scan.get("records") and "scanned_regions" not in file.scan:
             self.check_records(listed)
 
     @property

@@ -112,7 +112,7 @@ def _bed_names(head: list[str], source: str) -> list[str]:
         return list(_SITES_BED_COLUMNS)
     if _PILEUP_ROW.match("\t".join(fields)):
         raise InputError(
-            "this is a pileup, whose rows are not all calls. Annotate the table that `scan4mc sites` makes of it.",
+            "this is a pileup, whose rows are not all calls. Annotate what `scan4mc sites` makes of it.",
             source,
         )
     extra = (f"column{place + 1}" for place in range(len(_BED_COLUMNS), len(fields)))

@@ -12,7 +12,7 @@ from scan4mc.annotation.gene_map import REGIONS, GeneMap, Integers, Stretches
 from scan4mc.core.alphabet import T
 from scan4mc.core.modifications import MODIFICATIONS
 from scan4mc.genome.genome import Genome
-from scan4mc.genome.regions import Regions
+from scan4mc.genome.regions import Interval
 
 CALLS, UNMETHYLATED, BASES = "calls", "unmethylated", "bases"
 
@@ -64,9 +64,9 @@ class Tally:
             below = np.searchsorted(keys, self._edges[first:last])
             counts[first : last + 1] += np.diff(below, prepend=0, append=len(keys))
 
-    def add_bases(self, genome: Genome, regions: Regions, strand: str | None = None) -> None:
+    def add_bases(self, genome: Genome, regions: Iterable[Interval], strand: str | None = None) -> None:
         """Count the bases that could carry each modification that has been seen."""
-        for record, start, end in zip(regions.record, regions.start, regions.end, strict=True):
+        for record, start, end in regions:
             for low in range(start, end, _BASES_PER_READ):
                 codes = genome.codes(record, low, min(low + _BASES_PER_READ, end))
                 first_key = self._map.first_key(genome.names[record]) + low
