@@ -9,8 +9,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from scan4mc.annotation.vcf import VcfBlock
-from scan4mc.core.alphabet import BASES, Codes, encode
-from scan4mc.core.motifs import IUPAC, reverse_complement_letters
+from scan4mc.core.alphabet import Codes, encode
 from scan4mc.genome.genome import Genome
 from scan4mc.genome.record_names import RecordNames
 
@@ -18,13 +17,12 @@ Integers = NDArray[np.int64]
 
 # To read through a gap of this many bases costs about as much as another read does.
 _GAP_READ_THROUGH = 512
-_ROWS_EXAMINED = 200
-_ANOTHER_ASSEMBLY = "the VCF was made on another assembly or strain"
+ANOTHER_ASSEMBLY = "the VCF was made on another assembly or strain"
 
 
 @dataclass(frozen=True)
 class Alleles:
-    """Each array has an element for every allele that is made of A, C, G and T."""
+    """The arrays have an element for each allele that is made of A, C, G and T."""
 
     place: Integers
     """Its index among all the ALT alleles of the block."""
@@ -34,7 +32,7 @@ class Alleles:
     ref: pa.StringArray
     alt: pa.StringArray
     alleles_of_row: Integers
-    """For each row, with the skipped ones."""
+    """How many ALT alleles each row of the block has, the skipped ones included."""
     skipped: Counter[str]
 
 
@@ -59,7 +57,7 @@ def find_alleles(block: VcfBlock, genome: Genome, has_model: NDArray[np.bool_]) 
         problem = (
             f"REF lies outside {genome.names[record[at]]}, which has {genome.lengths[record[at]]:,} bases"
         )
-        raise block.error(row[at], f"{problem}. Either POS does not count from 1, or {_ANOTHER_ASSEMBLY}.")
+        raise block.error(row[at], f"{problem}. Either POS does not count from 1, or {ANOTHER_ASSEMBLY}.")
     if (at := pc.index(pc.ascii_is_alpha(ref), False).as_py()) >= 0:
         problem = f"REF is {ref[at].as_py()[:40]!r}, not bases"
         raise block.error(
@@ -84,49 +82,6 @@ def read_surroundings(alleles: Alleles, genome: Genome, margin: int) -> tuple[Co
     return encode(letters.decode()), offsets
 
 
-def check_refs(block: VcfBlock, alleles: Alleles, genome: Genome, codes: Codes, offsets: Integers) -> None:
-    """Refuse a REF that is not the genome's. `codes` and `offsets` are the alleles' surroundings."""
-    lengths = lengths_of(alleles.ref)
-    firsts = np.cumsum(lengths) - lengths
-    found = codes[np.repeat(offsets - firsts, lengths) + np.arange(lengths.sum())]
-    differs = np.logical_or.reduceat(found != codes_of(alleles.ref), firsts)
-
-    def shown(at: int, shift: int = 0) -> str:
-        start = alleles.start.item(at) + shift
-        return genome.letters(alleles.record.item(at), start, start + lengths.item(at)).upper()
-
-    def ref(at: int) -> str:
-        return alleles.ref[at].as_py().upper()
-
-    wrong = [at for at in np.flatnonzero(differs).tolist() if not all(map(_allows, shown(at), ref(at)))]
-    if not wrong:
-        return
-    some_wrong, some = wrong[:_ROWS_EXAMINED], range(min(len(lengths), _ROWS_EXAMINED))
-    alts_of = block.column("ALT")
-    explains = {
-        "the genome is masked with N there. Give the unmasked or soft-masked genome": all(
-            "N" in shown(at) for at in some_wrong
-        ),
-        "REF and ALT are swapped, or the genome already has these variants": all(
-            shown(at) in alts_of[alleles.row.item(at)].as_py().upper().split(",") for at in some_wrong
-        ),
-        "POS counts from 0, as in BED. In VCF it counts from 1": all(shown(at, 1) == ref(at) for at in some),
-        "POS is one too high": all(shown(at, -1) == ref(at) for at in some),
-        "the alleles are those of the minus strand. VCF gives the plus strand": all(
-            shown(at) == reverse_complement_letters(ref(at)) for at in some_wrong
-        ),
-    }
-    causes = [cause for cause, holds in explains.items() if holds]
-    likely = f"Most likely {causes[0]}. Otherwise," if causes else "Most likely"
-    at = wrong[0]
-    raise block.error(
-        alleles.row.item(at),
-        f"REF is {ref(at):.30} at {genome.names[alleles.record[at]]}:{alleles.start[at] + 1}, where "
-        f"{genome.source} has {shown(at):.30}. Of {len(lengths):,} alleles here, {len(wrong):,} differ. "
-        f"{likely} {_ANOTHER_ASSEMBLY}.",
-    )
-
-
 def lengths_of(texts: pa.StringArray) -> Integers:
     return pc.binary_length(texts).to_numpy().astype(np.int64)
 
@@ -134,13 +89,6 @@ def lengths_of(texts: pa.StringArray) -> Integers:
 def codes_of(texts: pa.StringArray) -> Codes:
     """The codes of all the texts, end to end."""
     return encode(pc.binary_join(pa.ListArray.from_arrays([0, len(texts)], texts), "")[0].as_py())
-
-
-def _allows(genome_letter: str, ref_letter: str) -> bool:
-    """Where the genome has a letter such as R, VCF has one of the bases that it stands for."""
-    if ref_letter not in BASES:
-        return genome_letter not in BASES
-    return genome_letter in IUPAC[:-1] and bool(IUPAC.index(genome_letter) & IUPAC.index(ref_letter))
 
 
 def _record_named(name: str, genome: Genome, source: str) -> int:

@@ -47,20 +47,15 @@ class SiteRows:
         """Each row's place on the gene map."""
         start, end = (self._numbers(batch, name, pa.int64()) for name in ("start", "end"))
         first_key, length = _by_text(batch["chrom"], self._record).T
-        for wrong, problem in (
-            (
-                end != start + 1,
-                "is not one base. Give sites whose start counts from 0, as a scan writes them",
-            ),
-            (
-                (start < 0) | (start >= length),
-                "is outside its record. Is the annotation of another assembly?",
-            ),
-        ):
+
+        def refuse(wrong: Mask, problem: str) -> None:
             if wrong.any():
                 row = int(wrong.argmax())
                 place = f"{batch['chrom'][row]} {start[row]} {end[row]}"
                 raise InputError(f"the row {place!r} {problem}", self._file.source)
+
+        refuse(end != start + 1, "is not one base. Give sites whose start counts from 0, as a scan's does.")
+        refuse((start < 0) | (start >= length), "is outside its record. Is it of another assembly?")
         return first_key + start
 
     def check_records(self, names: Collection[str]) -> None:

@@ -11,12 +11,12 @@ import pyarrow.compute as pc
 from scan4mc.annotation.allele_effects import Changes, Effects, allele_effects, flank_of
 from scan4mc.annotation.alleles import (
     Alleles,
-    check_refs,
     codes_of,
     find_alleles,
     lengths_of,
     read_surroundings,
 )
+from scan4mc.annotation.ref_check import check_refs
 from scan4mc.annotation.vcf import VcfBlock
 from scan4mc.genome.genome import Genome
 from scan4mc.genome.organisms import NO_ORGANISM
