@@ -51,7 +51,8 @@ def check_refs(block: VcfBlock, alleles: Alleles, genome: Genome, codes: Codes, 
         raise block.error(
             alleles.row.item(at),
             f"REF is {first.ref:.30} at {genome.names[alleles.record[at]]}:{alleles.start[at] + 1}, where "
-            f"{genome.source} has {first.found:.30}. Of {len(lengths):,} alleles here, {len(wrong):,} differ. "
+            f"{genome.source} has {first.found:.30}. "
+            f"Of the {len(lengths):,} alleles read with it, {len(wrong):,} differ. "
             f"Most likely {causes}.",
         )
 
