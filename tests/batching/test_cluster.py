@@ -70,6 +70,24 @@ def test_the_command_with_relative_paths_and_a_bad_genome(cli, client, genomes, 
         assert [row["status"] for row in read_summary(out)] == [status, "failed", status]
 
 
+def test_with_no_workers_it_says_so_and_touches_nothing(cli, genomes, out, monkeypatch):
+    def interrupt(*_, **__):
+        seen.append(sorted(out.rglob("*")))
+        raise KeyboardInterrupt
+
+    scan_batch(genomes, out, "e_coli")
+    seen = [sorted(out.rglob("*"))]
+    # These are the two places where a batch can wait.
+    monkeypatch.setattr(distributed.Client, "wait_for_workers", interrupt)
+    monkeypatch.setattr(distributed, "as_completed", interrupt)
+    with distributed.LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address="127.0.0.1:0") as empty:
+        outcome = cli(
+            "batch", genomes, "--species=mouse", "-o", out, "-q", "--scheduler", empty.scheduler_address
+        )
+    assert "waiting" in outcome.stderr
+    assert seen[0] == seen[1]
+
+
 def test_an_address_with_no_scheduler(cli, genomes, out):
     with socket.socket() as unanswered, dask.config.set({"distributed.comm.timeouts.connect": "0.2s"}):
         unanswered.bind(("127.0.0.1", 0))
