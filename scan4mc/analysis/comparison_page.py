@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 from scan4mc.analysis import comparison_plots
 from scan4mc.analysis.comparison import SetComparison, Transfer
 from scan4mc.analysis.metrics import RATES
-from scan4mc.core.files import StrPath, staged, write_errors
+from scan4mc.core.files import StrPath
 from scan4mc.methods.meta_4mcpred import FEATURE_SETS
-from scan4mc.reports.plots import render_page
+from scan4mc.reports.plots import page_writer, render_page
 
 if TYPE_CHECKING:
     from scan4mc.analysis.feature_study import FeatureStudy
@@ -16,15 +16,19 @@ if TYPE_CHECKING:
 
 def write_comparison_page(
     comparisons: Sequence[SetComparison],
-    output: StrPath,
+    output: StrPath | None,
     *,
+    figures: StrPath | None = None,
     transfers: Sequence[Transfer] = (),
     grids: Sequence["FeatureStudy"] = (),
     tsne: Sequence["FeatureStudy"] = (),
 ) -> None:
-    """Tables, paired tests, curves and a two-sample logo for each set, then the analyses that are given."""
+    """Write each set's tables, paired tests, curves and logo, and then the analyses that are given.
+
+    `figures` names a folder in which each figure is also saved as SVG.
+    """
     models = list(dict.fromkeys(name for comparison in comparisons for name in comparison.results))
-    with staged(output) as draft:
+    with page_writer(output, figures) as write:
         page = render_page(
             "analysis/comparison_page.html",
             comparisons=comparisons,
@@ -36,5 +40,4 @@ def write_comparison_page(
             rates=RATES,
             feature_sets=FEATURE_SETS,
         )
-        with write_errors(output):
-            draft.write_text(page, "utf-8", "replace")
+        write(page)

@@ -3,7 +3,7 @@
 import argparse
 from dataclasses import asdict
 
-from scan4mc.cli.options import positive_int
+from scan4mc.cli.options import add_threads_option, positive_int
 from scan4mc.web.settings import ServerSettings
 
 
@@ -14,7 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--allow-host", action="append", metavar="NAME", help="a name of this machine that browsers may use"
     )
     parser.add_argument(
-        "--max-mb", type=float, metavar="N", help="the largest FASTA, uncompressed (default: %(default)s)"
+        "--max-mb", type=float, metavar="N", help="the largest file, uncompressed (default: %(default)s)"
     )
     parser.add_argument(
         "--max-queue",
@@ -28,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--keep-scans", type=positive_int, metavar="N", help="how many are kept (default: %(default)s)"
     )
-    parser.add_argument("--threads", type=positive_int, metavar="N", help="default: every core granted")
+    add_threads_option(parser)
     parser.set_defaults(**asdict(ServerSettings(allow_host=[])))
 
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from scan4mc.core.alphabet import LETTERS
 
-# The GC content of each successive block, so that the plots have something to show.
 _BLOCK_BASES = 5000
+# The GC content changes from block to block, so that the plots have something to show.
 _RECORDS = {
     "chromosome": (0.50, 0.52, 0.55, 0.51, 0.34, 0.36, 0.50, 0.53, 0.64, 0.52),
     "plasmid": (0.44, 0.58, 0.46),

@@ -1,7 +1,7 @@
 """A bounded queue of jobs, run one at a time. Each has a folder that lasts no longer than it does."""
 
 import logging
-import os
+import re
 import secrets
 import shutil
 import tempfile
@@ -18,6 +18,9 @@ from scan4mc.web.settings import ServerSettings
 State = Literal["uploading", "queued", "running", "done", "failed"]
 
 SERVER_FAULT = "The scan failed on the server, whose log has the cause."
+CANCELLED = "This scan was cancelled, and its files were deleted."
+_UNKNOWN = "There is no such scan. The server may have been restarted, which deletes every result."
+_REMEMBERED_REMOVALS = 1000
 
 log = logging.getLogger("scan4mc.web")
 
@@ -34,6 +37,9 @@ class _RemovedError(Exception):
 class Job:
     id: str
     folder: Path
+    key: str | None = None
+    """What its sender calls it, so that a request that is sent twice starts one scan."""
+    asked: Any = None
     state: State = "uploading"
     stage: str = ""
     progress: float = 0.0
@@ -60,22 +66,25 @@ class JobQueue:
         self._folder = tempfile.TemporaryDirectory(prefix="scan4mc-serve-")
         self._worker = ThreadPoolExecutor(1, thread_name_prefix="scan4mc-job")
         self._jobs: dict[str, Job] = {}
+        self._why_removed: dict[str, str] = {}
         self._lock = threading.RLock()
 
-    def reserve(self) -> Job:
+    def reserve(self, key: str | None = None) -> Job:
         """A place in the queue, held during the upload. Follow it with `start` or `remove`."""
         with self._lock:
             if sum(not job.is_finished for job in self._jobs.values()) >= self._settings.max_queue:
                 raise QueueFullError
             # Knowing the id is what gives access to a job.
             name = secrets.token_hex(16)
-            job = Job(name, Path(self._folder.name, name))
+            job = Job(name, Path(self._folder.name, name), key)
             job.folder.mkdir(parents=True, mode=0o700)
             self._jobs[name] = job
             return job
 
     def start(self, job: Job, work: Callable[[Job], Any]) -> None:
         with self._lock:
+            if job.removed:
+                return
             job.state = "queued"
             # The jobs stand in the order in which they will run.
             self._jobs[job.id] = self._jobs.pop(job.id)
@@ -84,16 +93,26 @@ class JobQueue:
     def get(self, name: str) -> Job | None:
         return self._jobs.get(name)
 
+    def with_key(self, key: str) -> Job | None:
+        with self._lock:
+            return next((job for job in self._jobs.values() if job.key == key), None)
+
+    def why_missing(self, name: str) -> str:
+        return self._why_removed.get(name, _UNKNOWN)
+
     def ahead_of(self, job: Job) -> int:
         with self._lock:
             line = [other.id for other in self._jobs.values() if other.state in ("queued", "running")]
         return line.index(job.id) if job.id in line else 0
 
-    def remove(self, job: Job) -> None:
+    def remove(self, job: Job, reason: str = CANCELLED) -> None:
         """Forget a job, stop it, and delete its files once it has stopped."""
         with self._lock:
             job.removed = True
             self._jobs.pop(job.id, None)
+            self._why_removed.setdefault(job.id, reason)
+            if len(self._why_removed) > _REMEMBERED_REMOVALS:
+                del self._why_removed[next(iter(self._why_removed))]
             if job.expiry is not None:
                 job.expiry.cancel()
         if job.future is None:
@@ -115,7 +134,7 @@ class JobQueue:
         except _RemovedError:
             return
         except InputError as error:
-            job.error = str(error).replace(f"{job.folder}{os.sep}", "")
+            job.error = re.sub(rf"{re.escape(str(job.folder))}/(\w+/)?", "", str(error))
         except Exception:  # Any other message may name the server's folders.
             log.exception("A scan failed")
             job.error = SERVER_FAULT
@@ -127,13 +146,15 @@ class JobQueue:
                 self._expire_later(job)
 
     def _expire_later(self, job: Job) -> None:
-        job.expiry = threading.Timer(60 * self._settings.keep_minutes, self.remove, [job])
+        minutes, kept = self._settings.keep_minutes, self._settings.keep_scans
+        expired = f"This scan has expired: the server keeps results for {minutes:g} minutes. Scan again."
+        job.expiry = threading.Timer(60 * minutes, self.remove, [job, expired])
         job.expiry.daemon = True
         job.expiry.start()
         # Failures are counted apart, so that a run of bad files pushes out nobody's results.
         alike = [other for other in self._jobs.values() if other.state == job.state]
-        for oldest in alike[: -self._settings.keep_scans]:
-            self.remove(oldest)
+        for oldest in alike[:-kept]:
+            self.remove(oldest, f"This scan is gone: the server keeps only the {kept} newest. Scan again.")
 
 
 def _delete_files(job: Job) -> None:

@@ -18,6 +18,7 @@ def serve(**options: Any) -> None:
     settings = ServerSettings(**options)
     uvicorn = require_extra("uvicorn", "web")
     require_extra("fastapi", "web")
+    require_extra("python_multipart", "web")
     from scan4mc.web.app import create_app
 
     # uvicorn's own logging configuration would close every handler that the process already has.

@@ -14,9 +14,9 @@ class ServerSettings:
     port: int = 8000
     allow_host: Sequence[str] = ()
     max_mb: float = 200
-    """The largest FASTA, before and after decompression."""
+    """The largest upload, and the largest size of each file in it after decompression."""
     max_queue: int = 4
-    """Scans being uploaded, waiting or running."""
+    """How many scans may be uploading, waiting or running."""
     keep_minutes: float = 60
     keep_scans: int = 20
     threads: int | None = None

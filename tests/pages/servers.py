@@ -24,11 +24,11 @@ def wait_until(condition):
 
 
 @contextmanager
-def running_server(folder, **options):
+def running_server(folder, port=0, **options):
     """Yields a client. The server's files and its model cache are under `folder`."""
     app = create_app(ServerSettings(threads=1, **options))
     server = uvicorn.Server(uvicorn.Config(app, log_config=None, ws="none", timeout_graceful_shutdown=1))
-    with socket.create_server(("127.0.0.1", 0)) as listener, pytest.MonkeyPatch.context() as patch:
+    with socket.create_server(("127.0.0.1", port)) as listener, pytest.MonkeyPatch.context() as patch:
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"
         patch.setenv("SCAN4MC_CACHE", str(folder / "cache"))
         thread = threading.Thread(target=server.run, args=([listener],))

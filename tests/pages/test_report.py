@@ -2,6 +2,7 @@ import dataclasses
 import json
 import re
 from collections import Counter
+from xml.etree import ElementTree
 
 import numpy as np
 import pyarrow.parquet as pq
@@ -11,7 +12,8 @@ from markupsafe import Markup
 import scan4mc
 from scan4mc.genome.open import open_genome
 from scan4mc.models.pvalues import PValueTable
-from scan4mc.reports.scan import contexts, findings, scan_file, write_report
+from scan4mc.reports.scan import contexts, findings, scan_file, tracks, write_report
+from tests.pages.samples import BACTERIUM, GENES, genbank_text, plant_enzymes
 from tests.reference import RECORDS, fasta_text, naive_sites, random_dna, reverse_complement
 
 
@@ -41,8 +43,11 @@ def words(html):
     return Markup(html).striptags()
 
 
-def table_rows(html):
-    return [[words(cell) for cell in re.findall("<td>(.*?)</td>", row)] for row in html.split("<tr>")[2:]]
+def table_rows(html, name="records"):
+    table = re.search(f'<table id="{name}".*?</table>', html, re.DOTALL)[0]
+    return [
+        [words(cell) for cell in re.findall("<td.*?</td>", row, re.DOTALL)] for row in table.split("<tr")[2:]
+    ]
 
 
 def findings_of(sites, records):
@@ -57,7 +62,7 @@ def findings_of(sites, records):
 def test_findings_equal_a_naive_count(scanned, model, monkeypatch, batch_rows, circular):
     monkeypatch.setattr(scan_file, "BATCH_ROWS", batch_rows)
     monkeypatch.setattr(contexts, "_CHUNK_BASES", 333)
-    monkeypatch.setattr(findings, "_TRACK_BINS", 20)
+    monkeypatch.setattr(tracks, "_TRACK_BINS", 20)
     monkeypatch.setattr(findings, "SHOWN_RECORDS", 3)
     records = {f"c{n}": random_dna(45 + 30 * (n % 7), n) for n in range(20)} | RECORDS
     records["late"] = "N" * 1234 + random_dna(900, 99)
@@ -74,7 +79,7 @@ def test_findings_equal_a_naive_count(scanned, model, monkeypatch, batch_rows, c
         expected = np.zeros((6, 3))
         for (name, start, *_), kind in zip(sites, kinds, strict=True):
             expected[start // 1000, kind] += name == track.name
-        assert track.binned(1000, 0, 6).tolist() == expected.tolist()
+        assert track.binned(1000, 6).tolist() == expected.tolist()
     called = [site[3] for site, kind in zip(sites, kinds, strict=True) if kind]
     columns = map(Counter, zip(*called, strict=True))
     assert found.base_counts.tolist() == [[column[base] for base in "ACGT"] for column in columns]
@@ -89,7 +94,8 @@ def test_a_genome_that_is_the_background_lies_on_its_curve(scanned):
 
 def test_the_command_writes_one_self_contained_page(cli, scanned, model, genome_file, tmp_path):
     sites = scanned(genome_file)
-    assert cli("report", sites, "-o", tmp_path / "r.html", "--genome", genome_file).status == 0
+    options = ["--genome", genome_file, "--figures", tmp_path / "svg"]
+    assert cli("report", sites, "-o", tmp_path / "r.html", *options).status == 0
     html = (tmp_path / "r.html").read_text(encoding="utf-8")
     rows = pq.read_table(sites).to_pylist()
     calls = Counter((row["chrom"], row["strand"]) for row in rows if row["pvalue"] <= np.float32(0.01))
@@ -97,8 +103,17 @@ def test_the_command_writes_one_self_contained_page(cli, scanned, model, genome_
         [name, f"{len(RECORDS[name]):,}", str(calls[name, "+"]), str(calls[name, "-"])]
         for name in ("chr1", "plasmid|p1")
     ]
-    assert table_rows(html)[3][:3] == ["1 other record", "30", "0"]
-    assert html.count("<svg") == 3
+    assert table_rows(html)[2][:3] == ["short", "30", "0"]
+    assert sorted(path.stem for path in (tmp_path / "svg").iterdir()) == [
+        "density-1",
+        "density-2",
+        "logo",
+        "scores",
+    ]
+    assert html.count("<figure") == 4
+    assert all(
+        ElementTree.parse(path).getroot().tag.endswith("}svg") for path in (tmp_path / "svg").iterdir()
+    )
     assert model.checksum in html
     assert "not a measured modification" in html
     assert 'class="warning"' not in html
@@ -111,7 +126,7 @@ def test_the_command_writes_one_self_contained_page(cli, scanned, model, genome_
     [
         (
             {"max_pvalue": 0.002},
-            ["holds only the {rows} highest", "only {rows} of the {calls} calls", "--genome"],
+            ["holds only the {rows} sites with p ≤ 0.002", "only {rows} of the {calls} calls", "--genome"],
         ),
         ({"max_pvalue": 0.1}, ["with every call among them", "--max-pvalue 0.1"]),
         ({"max_pvalue": 0}, ["holds only the 0", "no calls to show"]),
@@ -139,10 +154,79 @@ def test_many_contigs_are_pooled_and_still_add_up(scanned, monkeypatch):
 
 def test_a_model_of_the_users_is_not_described_as_a_shipped_one(scanned, model):
     info = dataclasses.replace(model.info, species=None, training_data="<b>mine</b>", cutoff=0.0, metrics={})
-    text = words(report_of(scanned(model=dataclasses.replace(model, info=info))))
+    info = dataclasses.replace(info, measured_on="one block, with 30 positives; no better than chance")
+    text = words(
+        report_of(scanned(model=dataclasses.replace(model, info=info)), RECORDS).partition("</h1>")[2]
+    )
+    assert text.startswith("This model is no better than chance.")
     assert "trained on <b>mine</b>" in text
-    assert "SMRT" not in text
-    assert "1% of ordinary" not in text
+    for phrase in ("SMRT", "1% of ordinary", "not known sites", "no evidence of a methyltransferase"):
+        assert phrase not in text
+
+
+@pytest.mark.parametrize("is_listed", [True, False], ids=["listed", "as released"])
+def test_many_regions_are_put_end_to_end(scanned, monkeypatch, is_listed):
+    monkeypatch.setattr(scan_file, "BATCH_ROWS", 333)
+    records, starts = {"a": "GC" * 20_000}, range(100, 39_000, 3010)
+    sites = scanned(records, region=[f"a:{start + 1}-{start + 100}" for start in starts])
+    if not is_listed:
+        pq.write_table(described(pq.read_table(sites), scanned_regions=None), sites)
+    found = findings_of(sites, records)
+    assert found.regions["a"].tolist() == [[start, start + 100] for start in starts]
+    assert found.tracks[0].binned(50, 2 * len(starts)).sum(axis=1).tolist() == [50] * 2 * len(starts)
+
+
+def test_no_density_is_guessed_for_regions_that_a_file_does_not_tell(scanned):
+    sites = scanned(region="chr1:1-3000", max_pvalue=0.1)
+    pq.write_table(described(pq.read_table(sites), scanned_regions=None), sites)
+    assert "does not tell which bases were scanned" in report_of(sites)
+
+
+def test_a_scan_by_genes_names_each_motif_and_relates_it_to_genes(cli, tmp_path, monkeypatch):
+    plant_enzymes(monkeypatch)
+    genome, sites = tmp_path / "genome.gbk", tmp_path / "sites.parquet"
+    genome.write_text(genbank_text())
+    scan4mc.scan_to(genome, sites, modification="all")
+    options = ["--genome", genome, "--annotation", genome, "--figures", tmp_path]
+    assert cli("report", sites, "-o", tmp_path / "r.html", *options).status == 0
+    html = (tmp_path / "r.html").read_text(encoding="utf-8")
+    counts = {
+        motif: 2 * sum(bases.count(motif) for bases in BACTERIUM.values()) for motif in ("CCGG", "GATC")
+    }
+    assert [[row[0], row[2], *row[4:]] for row in table_rows(html, "motifs")] == [
+        ["CCGG", "Like M.SynIchromosome:1001-1900(+)", "93%predicted", str(counts["CCGG"])],
+        ["GATC", "Like M.SynIIchromosome:6001-6900(+)", "80%predicted", str(counts["GATC"])],
+    ]
+    assert "No 5mC enzyme was recognised" in html
+    assert "no evidence of" not in html
+
+    in_genes = [("chromosome", at) for start, end, _ in GENES.values() for at in range(start, end)]
+    calls = {
+        (row["chrom"], row["start"]) for row in pq.read_table(sites).to_pylist() if row["motif"] == "CCGG"
+    }
+    coding_calls, coding_bases = (
+        len(calls & set(in_genes)),
+        sum(BACTERIUM[name][at] in "CG" for name, at in in_genes),
+    )
+    all_bases = sum(bases.count("C") + bases.count("G") for bases in BACTERIUM.values())
+    enrichment = coding_calls / coding_bases / (len(calls) / all_bases)
+    assert table_rows(html, "regions")[0] == [
+        "Coding, 4mC",
+        str(coding_calls),
+        f"{coding_bases:,}",
+        f"{enrichment:.2f}",
+    ]
+    assert {"logo-CCGG-1-4mC", "logo-GATC-2-6mA", "enrichment", "gene-starts"} < {
+        path.stem for path in tmp_path.iterdir()
+    }
+
+
+def test_a_base_may_have_two_modifications_and_a_scan_no_site(tmp_path):
+    sites, records = tmp_path / "sites.parquet", {"primer": "CCGGA", "none": "TTTT"}
+    scan4mc.scan_to(records, sites, motif=["CCGG:1", "CCGG:1:5mC"])
+    assert [row[-1] for row in table_rows(report_of(sites, records))] == ["4", "0", "4"]
+    scan4mc.scan_to(records, sites, motif="GGATCC:5")
+    assert table_rows(report_of(sites, records), "motifs")[0][-2:] == ["Given", "0"]
 
 
 @pytest.mark.parametrize(
@@ -207,5 +291,7 @@ def test_a_slip_in_the_output_name_replaces_nothing(cli, scanned, genome_file):
     sites = scanned()
     before = sites.read_bytes(), genome_file.read_bytes()
     assert "is an input" in cli("report", sites, "-o", sites).stderr
+    assert "takes a folder" in cli("report", sites, "--figures", genome_file).stderr
+    assert "name a page to write" in cli("report", sites).stderr
     assert "ends in .html" in cli("report", sites, "-o", genome_file).stderr
     assert (sites.read_bytes(), genome_file.read_bytes()) == before

@@ -15,7 +15,7 @@ import pytest
 import scan4mc
 from scan4mc.methods import METHODS
 from scan4mc.training.first_use import cache_path
-from scan4mc.web import endpoints, table, work
+from scan4mc.web import table, upload, work
 from scan4mc.web.example import example_fasta
 from tests.pages.servers import hold_scans, running_server, stored_scans, wait_until
 from tests.reference import RECORDS, fasta_text, naive_sites
@@ -31,7 +31,8 @@ def client(tmp_path):
 
 
 def post(client, body, headers=None, **query):
-    return client.post("/api/scans", params={"species": "E. coli", **query}, content=body, headers=headers)
+    params = {name: value for name, value in {"species": "E. coli", **query}.items() if value is not None}
+    return client.post("/api/scans", params=params, content=body, headers=headers)
 
 
 def status(client, scan):
@@ -74,9 +75,26 @@ def test_downloads_and_table_equal_the_librarys_scan(client, tmp_path):
     assert sites(client, scan, offset=10**6)["sites"] == []
 
 
-def test_a_short_sequence_lists_every_site(client):
-    listed = sites(client, post(client, fasta_text(RECORDS), wait=True).json(), calls_only=False)["sites"]
+def test_a_short_sequence_lists_every_site_and_can_be_filtered(client):
+    scan = post(client, fasta_text(RECORDS), wait=True).json()
+    listed = sites(client, scan, calls_only=False)["sites"]
     assert [(s["chrom"], s["start"], s["strand"], s["context"]) for s in listed] == naive_sites(RECORDS)
+
+    def found(where):
+        return [
+            (site["chrom"], site["start"])
+            for site in sites(client, scan, calls_only=False, where=where)["sites"]
+        ]
+
+    assert found("exactly41") == found("exactly41:21") == found("exactly41 21..21") == [("exactly41", 20)]
+    assert found("short") == found("exactly41:22-99") == found("9" * 21) == []
+    assert found("1 - 30") == [(name, start) for name, start, *_ in naive_sites(RECORDS) if start < 30]
+    for where, message in [
+        ("chr2:1-5", "Did you mean chr1"),
+        ("chr1:9-5", "first position"),
+        ("lacZ", "GenBank"),
+    ]:
+        assert message in sites(client, scan, where=where)["detail"]
 
 
 def test_a_long_table_keeps_the_best_calls_and_says_so(client, monkeypatch):
@@ -102,12 +120,28 @@ def test_a_long_table_keeps_the_best_calls_and_says_so(client, monkeypatch):
         (gzip.compress(TINY)[:-9], {}, 422, "sequence.fa: the compressed file is truncated"),
         (TINY, {"species": "e_col"}, 400, "unknown species 'e_col'"),
         (TINY, {"method": "idna4mc"}, 400, "this server has no idna4mc model"),
+        (TINY, {"motif": "GATC:2"}, 400, "base 2 of GATC"),
+        (TINY, {"species": None, "method": "fast"}, 400, "a method is for a species' model"),
+        (TINY, {"species": None, "motif": " "}, 400, "write the motif"),
         (TINY, {"headers": {"content-type": "multipart/form-data"}}, 415, "Send the FASTA itself"),
         (b">a\n" + b"A" * 200_000, {}, 413, "The FASTA is larger than this server's limit of 0.2 MB"),
         ([b">a\n", b"A" * 200_000], {}, 413, "The FASTA is larger"),
         (gzip.compress(b">a\n" + b"A" * 200_000), {}, 422, "The FASTA is larger"),
     ],
-    ids=["protein", "empty", "cut", "species", "method", "form", "large", "large-chunked", "large-unpacked"],
+    ids=[
+        "protein",
+        "empty",
+        "cut",
+        "species",
+        "method",
+        "motif",
+        "no-species",
+        "blank-motif",
+        "form",
+        "large",
+        "large-chunked",
+        "large-unpacked",
+    ],
 )
 def test_a_refusal_names_the_cause_and_leaves_nothing(client, tmp_path, body, query, code, message):
     response = post(client, body, wait=True, **query)
@@ -163,6 +197,34 @@ def test_the_queue_is_bounded_and_scans_can_be_cancelled(client, tmp_path, monke
     assert post(client, TINY, wait=True).json()["state"] == "done"
 
 
+def test_a_request_that_is_sent_twice_starts_one_scan(client, tmp_path):
+    first, again, other = (
+        post(client, TINY, {"Idempotency-Key": key * 16}, wait=True).json() for key in "aab"
+    )
+    assert first == again
+    assert stored_scans(tmp_path) == sorted([first["id"], other["id"]])
+
+
+@pytest.mark.parametrize(
+    ("files", "code", "message"),
+    [
+        ({"genome": TINY}, 415, "Send the FASTA itself"),
+        ([("sequence", TINY), ("sequence", TINY)], 415, "Send the FASTA itself"),
+        ({"sequence": TINY, "annotation": ("genes.gff", TINY)}, 422, "genes.gff: is not GFF3"),
+        ({"sequence": TINY, "motifs": TINY}, 400, "give motifs, or a species"),
+    ],
+)
+def test_a_bad_form_names_the_cause_and_leaves_nothing(client, tmp_path, files, code, message):
+    response = client.post("/api/scans?species=e_coli&wait=true", files=files)
+    assert (response.status_code, response.json()["detail"][: len(message)]) == (code, message)
+    assert stored_scans(tmp_path) == []
+
+
+def test_a_name_too_long_for_a_file_keeps_both_of_its_ends(client):
+    name = post(client, TINY, name=f"start{'é' * 300}end.fa", wait=True).json()["summary"]["genome"]
+    assert re.fullmatch("starté+___é+end.fa", name)
+
+
 def test_an_upload_that_stalls_or_breaks_gives_up_its_place(client, tmp_path, monkeypatch):
     start = b"POST /api/scans?species=e_coli HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99\r\n\r\n>a\n"
     address = client.base_url.host, client.base_url.port
@@ -170,7 +232,7 @@ def test_an_upload_that_stalls_or_breaks_gives_up_its_place(client, tmp_path, mo
         broken.sendall(start)
         wait_until(lambda: stored_scans(tmp_path))
     wait_until(lambda: not stored_scans(tmp_path))
-    monkeypatch.setattr(endpoints, "STALL_SECONDS", 0.05)
+    monkeypatch.setattr(upload, "PACE_SECONDS", 0.05)
     with socket.create_connection(address) as stalled:
         stalled.sendall(start)
         assert stalled.recv(100).startswith(b"HTTP/1.1 408")
@@ -182,6 +244,7 @@ def test_only_the_newest_results_are_kept(client, tmp_path):
     post(client, b"bad", wait=True)
     wait_until(lambda: stored_scans(tmp_path) == sorted(names[1:]))
     assert [client.get(f"/api/scans/{name}").status_code for name in names] == [404, 200, 200]
+    assert "keeps only the 2 newest" in status(client, {"id": names[0]})["detail"]
 
 
 def test_results_expire(tmp_path):

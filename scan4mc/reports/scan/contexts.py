@@ -1,10 +1,13 @@
 """Going back from a scan's rows to the genome, which must be the one that was scanned."""
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from scan4mc.core.alphabet import C, G, T, Windows
+from scan4mc.core.alphabet import C, T, Windows
 from scan4mc.core.errors import InputError
+from scan4mc.core.modifications import MODIFICATIONS
 from scan4mc.genome.chunks import read_chunks
 from scan4mc.genome.genome import Genome
 from scan4mc.genome.regions import Regions
@@ -33,6 +36,7 @@ class Contexts:
         runs = Regions(records, rows.start[edges[:-1]], rows.start[edges[1:] - 1] + 1)
         # Where each row stands once the runs' stretches are put end to end, as chunks put them.
         places = rows.start + np.repeat(np.cumsum(runs.end - runs.start) - runs.end, np.diff(edges))
+        expected = _bases_on_plus_strand(rows)
         parts, done = [], 0
         for chunk in read_chunks(self._genome, runs, _CHUNK_BASES, self._scan.summary.options["circular"]):
             piece_places = done + np.r_[0, np.cumsum(chunk.length)]
@@ -40,8 +44,9 @@ class Contexts:
             inside = slice(piece_edges[0], piece_edges[-1])
             sites = places[inside] + np.repeat(chunk.offset - piece_places[:-1], np.diff(piece_edges))
             windows = windows_at(chunk.codes, sites[wanted[inside]])
-            wrong = chunk.codes[sites] != np.where(rows.minus[inside], G, C)
-            wrong[wanted[inside]] |= (windows > T).any(axis=1)
+            wrong = chunk.codes[sites] != expected[inside]
+            if not self._scan.is_by_motif:
+                wrong[wanted[inside]] |= (windows > T).any(axis=1)
             if wrong.any():
                 row = inside.start + wrong.argmax()
                 place = f"{rows.name_at(row)}:{rows.start[row] + 1} ({'+-'[int(rows.minus[row])]} strand)"
@@ -60,3 +65,11 @@ class Contexts:
             f"not the genome that {self._scan.source} came from ({self._scan.summary.genome}): {difference}",
             self._genome.source,
         )
+
+
+def _bases_on_plus_strand(rows: SiteRows) -> NDArray[np.int64]:
+    bases = np.full(len(rows), C)
+    if rows.motifs is not None:
+        kinds = pc.index_in(rows.motifs["modification"], pa.array(list(MODIFICATIONS))).to_numpy()
+        bases = np.array([modification.base_code for modification in MODIFICATIONS.values()])[kinds]
+    return np.where(rows.minus, T - bases, bases)

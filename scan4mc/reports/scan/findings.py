@@ -8,48 +8,17 @@ from numpy.typing import NDArray
 from scan4mc.core.alphabet import BASES, WINDOW
 from scan4mc.reports.scan.contexts import Contexts
 from scan4mc.reports.scan.scan_file import ScanFile, SiteRows
+from scan4mc.reports.scan.scanned import scanned_regions
+from scan4mc.reports.scan.tracks import KINDS, MINUS_CALL, PLUS_CALL, Track
 
 SHOWN_RECORDS = 30
 SCORE_BINS = 1000
-
-# Every row is of one kind. Counts are arrays that these index.
-UNCALLED, PLUS_CALL, MINUS_CALL = KINDS = range(3)
-
-_TRACK_BINS = 4000
-
-
-class Track:
-    """One record's rows by kind and position. The bins grow tenfold whenever the rows outrun them."""
-
-    def __init__(self, name: str, first: int) -> None:
-        self.name = name
-        self.first = self.last = first
-        self.width = 10
-        self._counts = np.zeros((_TRACK_BINS, len(KINDS)), np.int64)
-
-    @property
-    def totals(self) -> NDArray[np.int64]:
-        return self._counts.sum(axis=0)
-
-    def add(self, start: NDArray[np.int64], kind: NDArray[np.uint8]) -> None:
-        self.last = start.item(-1)
-        while self.last // self.width - self.first // self.width >= _TRACK_BINS:
-            self._counts = self.binned(10 * self.width, self.first // (10 * self.width), _TRACK_BINS)
-            self.width *= 10
-        cells = (start // self.width - self.first // self.width) * len(KINDS) + kind
-        self._counts += np.bincount(cells, minlength=self._counts.size).reshape(self._counts.shape)
-
-    def binned(self, width: int, first_bin: int, bins: int) -> NDArray[np.int64]:
-        """counts[bin - first_bin, kind], where `width` is a multiple of the track's own."""
-        used = np.flatnonzero(self._counts.any(axis=1))
-        starts = (self.first // self.width + used) * self.width
-        counts = np.zeros((bins, len(KINDS)), np.int64)
-        np.add.at(counts, starts // width - first_bin, self._counts[used])
-        return counts
+# Up to this many regions each get a track of their own. More are put end to end, record by record.
+SHOWN_REGIONS = 8
 
 
 class Findings:
-    """Give it every batch of the scan, in order."""
+    """The counts of one scan. Give `add` every batch of it, in order."""
 
     def __init__(self, scan: ScanFile, contexts: Contexts | None) -> None:
         self.scan = scan
@@ -59,6 +28,15 @@ class Findings:
         self.score_pvalues = np.zeros(SCORE_BINS, np.float32)
         """The p-value of the lowest score in each bin."""
         self.base_counts = np.zeros((WINDOW, len(BASES)), np.int64)
+        self.regions = scanned_regions(scan)
+        """What a scan of regions covered, by record. It is empty for a whole genome, or if it is unknown."""
+        self.region_tracks: list[Track] = []
+        if sum(map(len, self.regions.values())) <= SHOWN_REGIONS:
+            self.region_tracks = [
+                Track(name, spans[[number]])
+                for name, spans in self.regions.items()
+                for number in range(len(spans))
+            ]
         self._tracks: list[Track] = []
 
     @property
@@ -80,7 +58,10 @@ class Findings:
         self.score_counts += np.bincount(bins, minlength=SCORE_BINS)
         np.maximum.at(self.score_pvalues, bins, rows.pvalue)
 
-        if self.contexts is not None:
+        if self.contexts is not None and self.scan.is_by_motif:
+            # A motif's logo needs no windows, but the genome is checked all the same.
+            self.contexts.windows(rows, np.zeros_like(called))
+        elif self.contexts is not None:
             windows = self.contexts.windows(rows, called)
             self.base_counts += [np.bincount(bases, minlength=len(BASES)) for bases in windows.T]
 
@@ -91,8 +72,12 @@ class Findings:
         for run in np.union1d(longest, [0, len(edges) - 2]):
             name, part = rows.name_at(edges[run]), slice(edges[run], edges[run + 1])
             if not self._tracks or self._tracks[-1].name != name:
-                self._tracks.append(Track(name, rows.start.item(part.start)))
+                self._tracks.append(Track(name, self.regions.get(name)))
             self._tracks[-1].add(rows.start[part], kind[part])
+            for track in self.region_tracks:
+                if track.name == name:
+                    inside = slice(*np.searchsorted(rows.start[part], track.regions[0]))
+                    track.add(rows.start[part][inside], kind[part][inside])
         self._tracks[:-1] = _largest(self._tracks[:-1])
 
 

@@ -1,34 +1,14 @@
-import { byId, get, refusal, showError } from "./common.js";
+// Starting a scan and following it. The scan's id is kept in the address, so a reload or a link finds it again.
+import { chosenScan, currentChoices, restoreChoices, showAsked } from "./choices.js";
+import { ask, askJson, byId, pause, Refusal, retrying, showError } from "./common.js";
 
 const POLL_MILLISECONDS = 250;
-const WINDOW_BASES = 41;
+const CANCEL_TRIES = 120;
+const RECONNECTING = "The server does not answer. Trying again";
+const UPLOAD_FAILED =
+  "The upload failed. Either the network is down, the server has stopped, or the file has changed since you chose it.";
 
-const form = byId("scan");
-let pastedName = "pasted.fa";
-
-function offerMethods() {
-  const chosen = byId("method").value;
-  const methods = (byId("species").selectedOptions[0].dataset.methods || "fast").split(" ");
-  byId("method").replaceChildren(...methods.map((name) => new Option(name, name, false, name === chosen)));
-}
-
-/** A bare sequence gets a header. A list of windows, one a line, must not be joined into one sequence. */
-function asFasta(text) {
-  if (!/^[ACGTRYSWKMBDHVN\d\s]+$/i.test(text)) return text;
-  const lines = text.trim().split(/\s*\n\s*/);
-  if (lines.length > 1 && lines.every((line) => line.length === WINDOW_BASES)) {
-    throw new Error(`These lines may be separate ${WINDOW_BASES}-base windows or one sequence. Put a header line, such as >site1, above each sequence.`);
-  }
-  return `>pasted\n${text}`;
-}
-
-function chosenFasta() {
-  const text = byId("sequence").value;
-  const file = byId("file").files[0] ?? (text.trim() && new File([asFasta(text)], pastedName));
-  if (!file) throw new Error("Paste a sequence, choose a file, or load the example.");
-  if (file.size > Number(form.dataset.maxBytes)) throw new Error(form.dataset.sizeRefusal);
-  return file;
-}
+let following = null;
 
 function showProgress(stage, share) {
   byId("stage").textContent = share ? `${stage}: ${Math.floor(100 * share)}%` : `${stage}…`;
@@ -37,92 +17,102 @@ function showProgress(stage, share) {
 }
 
 /** Resolves to the scan's id. Unlike fetch, XMLHttpRequest tells how far an upload is. */
-function upload(file, signal) {
-  const query = new URLSearchParams({
-    species: byId("species").value,
-    method: byId("method").value,
-    circular: byId("circular").checked,
-    name: file.name,
-  });
+function send({ query, body }, key, signal) {
   return new Promise((resolve, reject) => {
+    signal.throwIfAborted();
     const request = new XMLHttpRequest();
     request.open("POST", `/api/scans?${query}`);
+    request.setRequestHeader("Idempotency-Key", key);
     request.responseType = "json";
     request.upload.onprogress = (event) => showProgress("Uploading", event.loaded / event.total);
     request.onload = () =>
-      request.status === 202 ? resolve(request.response.id) : reject(refusal(request.status, request.response));
-    request.onerror = request.onabort = () =>
-      reject(new Error("The upload failed. Either the file has changed since you chose it, or the server has stopped."));
+      request.status === 202 ? resolve(request.response.id) : reject(new Refusal(request.status, request.response));
+    request.onerror = request.onabort = reject;
     signal.onabort = () => request.abort();
-    showProgress("Uploading");
-    request.send(file);
+    // Once all is sent, the scan starts. To cancel it then takes its id, so the answer is awaited.
+    request.upload.onload = () => (signal.onabort = null);
+    request.send(body);
   });
 }
 
-async function follow(id, signal) {
-  const url = `/api/scans/${encodeURIComponent(id)}`;
-  // With the id in the address, a reload finds the scan again.
-  history.replaceState(null, "", `#${id}`);
-  while (!signal.aborted) {
-    const scan = await (await get(url)).json();
-    if (signal.aborted) break;
-    if (scan.state === "failed") throw new Error(scan.error);
-    if (scan.state === "done") return `/scans/${scan.id}`;
-    showProgress(scan.ahead ? `Waiting in the queue, behind ${scan.ahead}` : scan.stage || "Starting", scan.progress);
-    await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));
-  }
-  await fetch(url, { method: "DELETE" });
+function upload(scan, signal) {
+  // The key tells the server that a second try is the same scan.
+  const key = crypto.getRandomValues(new Uint32Array(5)).join("-");
+  showProgress("Uploading");
+  return retrying(() => send(scan, key, signal), { signal, onRetry: () => showProgress(RECONNECTING), failure: UPLOAD_FAILED });
 }
 
+/** Resolves when the scan is done or `signal` is aborted. A lost connection is retried for as long as it takes. */
+async function follow(id, signal) {
+  history.replaceState(currentChoices(), "", `/#${id}`);
+  let isFirst = true;
+  while (!signal.aborted) {
+    const scan = await askJson(`/api/scans/${id}`, { tries: Infinity, signal, onRetry: () => showProgress(RECONNECTING) });
+    if (signal.aborted) return;
+    if (isFirst && scan.asked) {
+      showAsked(scan.asked);
+      byId("subject").textContent = [scan.asked.name, scan.asked.method].filter(Boolean).join(", with ");
+    }
+    isFirst = false;
+    if (scan.state === "failed") throw new Error(scan.error);
+    if (scan.state === "done") return;
+    showProgress(scan.ahead ? `Waiting in the queue, behind ${scan.ahead}` : scan.stage || "Starting", scan.progress);
+    await pause(POLL_MILLISECONDS);
+  }
+}
+
+async function cancel(id) {
+  byId("stage").textContent = "Cancelling…";
+  try {
+    if (id) await ask(`/api/scans/${id}`, { method: "DELETE", tries: CANCEL_TRIES });
+  } catch (error) {
+    if (error.status !== 404) return showError(`The scan could not be cancelled. ${error.message}`);
+  }
+  if (!following) byId("stage").textContent = "Cancelled.";
+}
+
+/** The button that is pressed is hidden, so the focus goes to the one that takes its place. */
 function setBusy(busy) {
-  byId("inputs").disabled = byId("start").disabled = busy;
+  byId("inputs").disabled = byId("start").hidden = busy;
   byId("cancel").hidden = byId("progress").hidden = !busy;
-  byId("stage").textContent = "";
+  byId("stage").textContent = byId("subject").textContent = "";
+  byId(busy ? "cancel" : "start").focus();
 }
 
 async function run(startScan) {
-  const cancelling = new AbortController();
-  byId("cancel").onclick = () => cancelling.abort();
+  const stopping = (following = new AbortController());
+  byId("cancel").onclick = () => stopping.abort();
   showError("");
   setBusy(true);
-  let resultPage;
+  let id, failure;
   try {
-    resultPage = await follow(await startScan(cancelling.signal), cancelling.signal);
+    id = await startScan(stopping.signal);
+    await follow(id, stopping.signal);
   } catch (error) {
-    if (!cancelling.signal.aborted) showError(error.message);
+    failure = error;
   }
+  // The address has changed to another scan, which this one leaves alone.
+  if (following !== stopping) return;
+  following = null;
   setBusy(false);
-  history.replaceState(null, "", "/");
-  if (cancelling.signal.aborted) byId("stage").textContent = "Cancelled.";
-  else if (resultPage) location.assign(resultPage);
+  history.replaceState(currentChoices(), "", "/");
+  if (stopping.signal.aborted) await cancel(id);
+  else if (failure) showError(failure.message);
+  else location.assign(`/scans/${id}`);
 }
 
-// There is one input at a time, so that what is scanned is what the visitor sees.
-function usePasted(name) {
-  pastedName = name;
-  byId("file").value = "";
-}
-
-byId("sequence").oninput = () => usePasted("pasted.fa");
-byId("file").onchange = () => {
-  if (byId("file").files.length) byId("sequence").value = "";
-};
-byId("example").onclick = async () => {
-  try {
-    byId("sequence").value = await (await get("/example.fa")).text();
-    usePasted("synthetic_example.fa");
-    byId("species").value ||= "e_coli";
-    offerMethods();
-    showError("");
-  } catch (error) {
-    showError(error.message);
+function followAddress() {
+  if (following) {
+    following.abort();
+    following = null;
+    setBusy(false);
   }
-};
-byId("species").onchange = offerMethods;
-// Going back restores the chosen species only after this script has run.
-window.onpageshow = offerMethods;
-form.onsubmit = (event) => {
+  restoreChoices(history.state);
+  if (/^#\w+$/.test(location.hash)) run(() => location.hash.slice(1));
+}
+
+byId("scan").onsubmit = (event) => {
   event.preventDefault();
-  run((signal) => upload(chosenFasta(), signal));
+  if (!following) run((signal) => upload(chosenScan(), signal));
 };
-if (/^#[0-9a-f]+$/.test(location.hash)) run(() => location.hash.slice(1));
+window.onpageshow = window.onhashchange = followAddress;

@@ -1,0 +1,99 @@
+"""What a visitor does, and what a page must be like on a phone and on paper."""
+
+import shutil
+import subprocess
+
+import pytest
+
+PHONE = {"width": 390, "height": 740}
+
+_OUTSIDE_THE_SCREEN = """() => [...document.querySelectorAll("main *:not(svg *, option, optgroup, textarea)")]
+    .filter((each) => each.getClientRects().length)
+    .filter((each) => {
+        const box = each.getBoundingClientRect();
+        const spills = each.matches("td, th, .tiles > div") && each.scrollWidth > each.clientWidth + 1;
+        return spills || box.left < 0 || box.right > document.documentElement.clientWidth;
+    })
+    .map((each) => each.outerHTML.slice(0, 100))"""
+# Text that is turned on its side is as wide as other text is high.
+_SMALLEST_FIGURE_TEXT = """() => Math.min(99, ...[...document.querySelectorAll("svg text")]
+    .filter((text) => text.textContent.length > 2 && text.getBoundingClientRect().width)
+    .map((text) => Math.min(text.getBoundingClientRect().width, text.getBoundingClientRect().height)))"""
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def choose(page, species="e_coli", method=None):
+    page.get_by_label("Species").select_option(species)
+    if method:
+        page.get_by_label("Method").select_option(method)
+
+
+def scan_pasted(page, text):
+    page.get_by_label("Paste FASTA").fill(text)
+    press(page, "Scan")
+
+
+def attach(page, label, name, content):
+    page.get_by_label(label).set_input_files({"name": name, "mimeType": "text/plain", "buffer": content})
+
+
+def scan_uploaded(page, name, content):
+    attach(page, "upload", name, content)
+    press(page, "Scan")
+
+
+def download(page, label):
+    with page.expect_download() as started:
+        page.get_by_role("link", name=label).first.click()
+    return started.value
+
+
+def column(page, number, table="#sites"):
+    return page.locator(f"{table} td:nth-child({number})")
+
+
+def go(page, steps):
+    """Press Back or Forward. Playwright's own `go_back` does not return in Firefox."""
+    page.evaluate("steps => { setTimeout(() => history.go(steps)) }", steps)
+
+
+def assert_fits_every_screen(page):
+    """Nothing needs scrolling sideways, and the figures' text is at least 9 pixels high."""
+    usual = page.viewport_size
+    for size in (usual, {"width": 820, "height": 800}, PHONE):
+        page.set_viewport_size(size)
+        assert page.evaluate(_OUTSIDE_THE_SCREEN) == [], size
+    assert page.evaluate(_SMALLEST_FIGURE_TEXT) >= 9
+    page.set_viewport_size(usual)
+
+
+def squeezed(text):
+    return "".join(text.split())
+
+
+def printed_sheets(page, **paper):
+    """The text of each sheet, without its spaces, since a heading may wrap."""
+    if shutil.which("pdftotext") is None:
+        pytest.skip("pdftotext is not on PATH")
+    text = subprocess.run(
+        ["pdftotext", "-raw", "-", "-"], input=page.pdf(**paper), capture_output=True
+    ).stdout
+    return [squeezed(sheet).translate(dict.fromkeys(map(ord, "↑↓"))) for sheet in text.decode().split("\f")]
+
+
+def assert_prints_whole(page):
+    """On A4 and Letter, each row of each table is there from end to end, and each figure is on one sheet."""
+    rows = [squeezed(row) for row in page.locator("tr:not(:has(svg))").all_text_contents()]
+    figures = [
+        [squeezed(text) for text in figure.locator("h2, h3, .page-layout text").all_text_contents()]
+        for figure in page.locator(".whole:has(figure)").all()
+    ]
+    assert rows
+    for paper in ("A4", "Letter"):
+        sheets = printed_sheets(page, format=paper)
+        assert [row for row in rows if not any(row in sheet for sheet in sheets)] == [], paper
+        for texts in figures:
+            assert any(all(text in sheet for text in texts) for sheet in sheets), (paper, texts)
