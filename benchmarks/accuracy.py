@@ -1,38 +1,36 @@
-"""The shipped models on the genome-background benchmark: python -m benchmarks.accuracy"""
+"""The shipped `fast` models on the genome-background benchmark: python -m benchmarks.accuracy"""
 
 import numpy as np
 
 from benchmarks.common import print_table
 from scan4mc import load_model
 from scan4mc.core.species import NAMED_SPECIES, POOLED
-from scan4mc.methods.meta_4mcpred import METHOD as META
-from scan4mc.methods.method import CHEN_SPECIES
 from scan4mc.training.background import TEST_WINDOWS, background_windows, is_simulated, measure_on_background
-from scan4mc.training.datasets import load_dataset
+from scan4mc.training.background.across_records import shares_called_when_left_out
 
-# AUCs of one earlier run each on this benchmark: DCNN-4mC's published weights, and an untuned lookup network.
-REFERENCE_AUCS = {
-    "e_coli": (0.917, 0.954),
-    "g_subterraneus": (0.839, 0.839),
-    "g_pickeringii": (0.843, 0.905),
-    "c_elegans": (0.943, 0.967),
-    "d_melanogaster": (0.935, 0.965),
-    "a_thaliana": (0.847, 0.908),
-    "m_musculus": (0.574, 0.713),
-    "f_vesca": (0.886, 0.931),
-    "r_chinensis": (0.761, 0.879),
-    "s_cerevisiae": (0.670, 0.756),
-    "c_equisetifolia": (0.874, 0.884),
-    "tolypocladium": (0.689, 0.804),
+# One earlier run of DCNN-4mC's published weights. Mouse was then tested on other DNA, so it has no figure.
+DCNN_4MC_AUCS = {
+    "e_coli": 0.917,
+    "g_subterraneus": 0.839,
+    "g_pickeringii": 0.843,
+    "c_elegans": 0.943,
+    "d_melanogaster": 0.935,
+    "a_thaliana": 0.847,
+    "f_vesca": 0.886,
+    "r_chinensis": 0.761,
+    "s_cerevisiae": 0.670,
+    "c_equisetifolia": 0.874,
+    "tolypocladium": 0.689,
 }
+LOWEST_SHARE, HIGHEST_SHARE = 0.005, 0.017
 
 
 def label(species):
     return f"{species} (simulated)" if is_simulated(species) else species
 
 
-def measured(model, species, exclude=None):
-    return measure_on_background(model.score, species, exclude, model.call_score)
+def measured(model, species):
+    return measure_on_background(model.score, species, call_score=model.call_score)
 
 
 def fast_row(species):
@@ -43,22 +41,24 @@ def fast_row(species):
     return [
         label(species),
         f"{found['sites']:,}",
-        *REFERENCE_AUCS[species],
+        DCNN_4MC_AUCS.get(species, ""),
         found["auc"],
         f"{found['recall']:.2f}",
         f"{found['background_called']:.2%}",
         f"{len(np.unique(top))} of {len(top)}",
-        f"{model.info.metrics['auc_before_quantising'] - found['auc']:.5f}",
+        f"{abs(model.info.metrics['auc_before_quantising'] - found['auc']):.5f}",
     ]
 
 
-def meta_rows(species):
-    """Both are measured without the windows that Meta-4mCpred was trained on."""
-    seen = load_dataset(f"chen/{species}").windows
-    for method in ("fast", META.name):
-        found = measured(load_model(species, method), species, seen)
-        shares = f"{found['background_called']:.2%}", f"{found['background_over_half']:.0%}"
-        yield [species, method, f"{found['sites']:,}", found["auc"], f"{found['recall']:.2f}", *shares]
+def calibration_rows():
+    for species in NAMED_SPECIES:
+        if shares := shares_called_when_left_out(load_model(species).scorer, species):
+            outside = {
+                name: share for name, share in shares.items() if not LOWEST_SHARE <= share <= HIGHEST_SHARE
+            }
+            inside = [share for name, share in shares.items() if name not in outside]
+            exceptions = ", ".join(f"{name}: {share:.2%}" for name, share in outside.items())
+            yield [species, len(shares), f"{len(inside)}: {min(inside):.2%} to {max(inside):.2%}", exceptions]
 
 
 def pooled_rows():
@@ -71,22 +71,19 @@ def pooled_rows():
 
 
 def main():
+    figures = ["AUC", "Recall at 1%", "Background called"]
     header = [
         "Species",
         "Test sites",
         "DCNN-4mC",
-        "Untuned network",
-        "AUC",
-        "Recall at 1%",
-        "Background called",
+        *figures,
+        "Distinct scores in top 1%",
+        "AUC moved by quantising",
     ]
-    print_table(
-        [*header, "Distinct scores in top 1%", "AUC lost to quantising"], map(fast_row, NAMED_SPECIES)
-    )
-    header = ["Species", "Method", "Test sites", "AUC", "Recall at 1%", "Background called", "Over 0.5"]
-    print_table(header, (row for species in CHEN_SPECIES for row in meta_rows(species)))
-    header = ["Species left out of `pooled`", "AUC", "Recall at 1%", "Background called", "AUC when included"]
-    print_table(header, pooled_rows())
+    print_table(header, map(fast_row, NAMED_SPECIES))
+    within = f"Within {LOWEST_SHARE:.1%} to {HIGHEST_SHARE:.1%}"
+    print_table(["Species", "Chromosomes or contigs", within, "Outside"], calibration_rows())
+    print_table(["Species left out of `pooled`", *figures, "AUC when included"], pooled_rows())
 
 
 if __name__ == "__main__":

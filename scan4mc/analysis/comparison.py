@@ -9,16 +9,22 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from scan4mc.analysis.cutoffs import requested_cutoff
-from scan4mc.analysis.entrants import AnyMethod, AnyModel, Entrant, fitted_entrant, ready_entrant
+from scan4mc.analysis.entrants import (
+    AnyMethod,
+    AnyModel,
+    Entrant,
+    fitted_entrant,
+    named_entries,
+    ready_entrant,
+)
 from scan4mc.analysis.evaluation import cross_validate, evaluate, measure
 from scan4mc.analysis.labelled_sets import Data, LabelledSet, load_all, load_labelled
-from scan4mc.analysis.outside_models import is_estimator, is_outside_model, name_of
+from scan4mc.analysis.outside_models import is_estimator, is_outside_model
 from scan4mc.analysis.overlap import TrainingWindows, declared_windows
 from scan4mc.analysis.results import Evaluation
 from scan4mc.analysis.significance import RESAMPLES, Interval, bootstrap_intervals, delong_test, mcnemar_test
 from scan4mc.choice import choose_model
 from scan4mc.core.errors import InputError
-from scan4mc.core.names import split_names
 from scan4mc.core.runtime import progress_bar
 from scan4mc.core.values import as_flag, as_whole_number
 from scan4mc.methods import METHODS, resolve_method
@@ -74,14 +80,6 @@ class Transfer(NamedTuple):
     """For the model of each species, its metrics on each of the sets."""
 
 
-def resolve_methods(names: str | Iterable[str]) -> list[str]:
-    """Text may hold several names between commas, or be `all`."""
-    listed = split_names(names)
-    return list(
-        METHODS if "all" in listed else dict.fromkeys(resolve_method(name).name for name in listed if name)
-    )
-
-
 def on_unseen_windows(
     data: LabelledSet, results: Mapping[str, Evaluation], keep_trained: bool
 ) -> tuple[LabelledSet, dict[str, Evaluation]]:
@@ -126,24 +124,6 @@ def _tested(data: LabelledSet, results: Mapping[str, Evaluation], resamples: int
     return SetComparison(data, ranked, intervals, tests)
 
 
-def _named_entries(
-    methods: AnyMethod | Iterable[AnyMethod], models: Mapping[str, AnyModel] | None
-) -> tuple[list[str], dict[str, AnyModel]]:
-    """The names of our methods, and every other model under its name, wherever the caller listed it."""
-    if models is not None and not isinstance(models, Mapping):
-        raise InputError('models gives each model a name, as in models={"mine": estimator}')
-    listed = [methods] if is_outside_model(methods) or not isinstance(methods, Iterable) else methods
-    listed = [listed] if isinstance(listed, str) else list(listed)
-    names = resolve_methods([method for method in listed if not is_outside_model(method)])
-    unnamed = [(name_of(method), method) for method in listed if is_outside_model(method)]
-    others: dict[str, AnyModel] = {}
-    for name, model in [*unnamed, *(models or {}).items()]:
-        if name in names or name in others:
-            raise InputError(f"two of the models are named {name}. Give one of them another name.")
-        others[name] = model if is_outside_model(model) else choose_model(model=model)
-    return names, others
-
-
 def _shipped_methods(data: LabelledSet) -> list[str]:
     return [name for name in METHODS if shipped_path(name, data.species or "").exists()] or [DEFAULT_METHOD]
 
@@ -171,13 +151,18 @@ def compare(
     and with `folds` they are cross-validated in the same folds. The shipped weights then play no part.
     `trained_on` names the windows that the models from elsewhere learned from.
     """
-    names, others = _named_entries(methods, models)
+    names, others = named_entries(methods, models)
     seed, resamples = as_whole_number("seed", seed, 0), as_whole_number("resamples", resamples)
     keep_trained = as_flag("keep_trained", keep_trained)
     if folds is not None and train is not None:
         raise InputError("give a training set or a number of folds, not both")
     if folds is not None and (max_pvalue is not None or not all(map(is_outside_model, others.values()))):
         raise InputError("--folds refits methods, so it takes neither --model nor --max-pvalue")
+    if train is not None and others and not names and not any(map(is_estimator, others.values())):
+        raise InputError(
+            "--train fits methods and estimators, and none is given. Add --methods, or use --trained-on to "
+            "say what the models learned from."
+        )
     sets, declared = load_all(datasets, species=species), declared_windows(trained_on)
     training = None if train is None else load_labelled(train, species=species)
     if training is not None:
@@ -214,7 +199,7 @@ def compare(
         results = {name: result_of(name, data) for name in [*names, *others] or _shipped_methods(data)}
         if folds is not None:
             data = data.with_note(f"Methods and estimators were cross-validated in {folds:g} folds.")
-        elif training is not None and fitted:
+        elif training is not None:
             data = data.with_note(f"{', '.join(fitted)}: fitted on {training.name}, {training.describe()}.")
         elif species is not None and results.keys() - others.keys():
             data = data.with_note(f"The methods' models are those of {data.species}.")

@@ -1,6 +1,6 @@
 """One form for everything that can be measured: our models, freshly fitted methods, and others' models."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -12,6 +12,7 @@ from scan4mc.analysis.outside_models import (
     fitted_copy,
     is_estimator,
     is_outside_model,
+    name_of,
     outside_scores,
 )
 from scan4mc.analysis.overlap import trained_on
@@ -19,7 +20,9 @@ from scan4mc.analysis.redundancy import Mask
 from scan4mc.choice import ModelSource, choose_model
 from scan4mc.core.alphabet import Windows
 from scan4mc.core.errors import InputError
-from scan4mc.methods import resolve_method
+from scan4mc.core.names import split_names
+from scan4mc.core.values import require_text
+from scan4mc.methods import METHODS, resolve_method
 from scan4mc.models.info import DEFAULT_METHOD
 from scan4mc.models.model import Model
 from scan4mc.training.background.window_set import WindowSet
@@ -79,6 +82,36 @@ def fitted_entrant(
         name, windows, labels, species=training.species, seed=seed, exact=exact, progress=progress
     )
     return Entrant(scorer.score, fitted_on=WindowSet(windows))
+
+
+def resolve_methods(names: str | Iterable[str]) -> list[str]:
+    """Text may hold several names between commas, or be `all`."""
+    listed = split_names(names)
+    return list(
+        METHODS if "all" in listed else dict.fromkeys(resolve_method(name).name for name in listed if name)
+    )
+
+
+def named_entries(
+    methods: Any, models: Mapping[str, AnyModel] | None
+) -> tuple[list[str], dict[str, AnyModel]]:
+    """The names of our methods, and every other model under its name, wherever the caller listed it."""
+    if models is not None and not isinstance(models, Mapping):
+        raise InputError('models gives each model a name, as in models={"mine": estimator}')
+    # A pipeline can be indexed like a list, but is one model.
+    is_one = isinstance(methods, str) or is_outside_model(methods) or not isinstance(methods, Iterable)
+    listed: list[Any] = [methods] if is_one else list(methods)
+    ours = [method for method in listed if not is_outside_model(method)]
+    for method in ours:
+        require_text("a method that is not an estimator or a function", method)
+    names = resolve_methods(ours)
+    unnamed = [(name_of(method), method) for method in listed if is_outside_model(method)]
+    others: dict[str, AnyModel] = {}
+    for name, model in [*unnamed, *(models or {}).items()]:
+        if name in names or name in others:
+            raise InputError(f"two of the models are named {name}. Give one of them another name.")
+        others[name] = model if is_outside_model(model) else choose_model(model=model)
+    return names, others
 
 
 def is_function(model: object) -> bool:

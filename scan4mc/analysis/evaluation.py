@@ -12,7 +12,6 @@ from scan4mc.analysis.results import CrossValidation, Evaluation
 from scan4mc.core.errors import InputError
 from scan4mc.core.runtime import progress_bar
 from scan4mc.core.values import as_flag, as_whole_number
-from scan4mc.methods import resolve_method
 from scan4mc.models.info import DEFAULT_METHOD
 from scan4mc.training.background.window_set import WindowSet
 
@@ -91,7 +90,7 @@ def cross_validate(
     is_outside = is_outside_model(given)
     cutoff = requested_cutoff(None, min_score, None, any_scale=is_outside)
     labelled = load_labelled(data, species=species)
-    name = name_of(given) if is_outside else resolve_method(method or DEFAULT_METHOD).name
+    name = name_of(given) if is_outside else method or DEFAULT_METHOD
 
     scores = np.empty((repeats, len(labelled.labels)))
     with progress_bar(folds * repeats, f"Cross-validating {name}", show=progress, unit="fold") as bar:

@@ -61,7 +61,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _analyses(args: argparse.Namespace, sets: list["LabelledSet"]) -> dict[str, Any]:
-    from scan4mc.analysis.comparison import resolve_methods, transfer_matrix
+    from scan4mc.analysis.comparison import transfer_matrix
+    from scan4mc.analysis.entrants import resolve_methods
     from scan4mc.models.info import DEFAULT_METHOD
 
     analyses: dict[str, Any] = {}

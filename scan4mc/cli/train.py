@@ -52,7 +52,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from scan4mc.methods import resolve_method
 
-    resolve_method(args.method)
+    resolve_method(args.method).check_shareable(args.exact)
     refuse_overwriting([args.output], [args.input, args.background, *files_of_calls(args)])
     # Staged from the start, so that a folder that cannot be written is found before the work.
     with staged(args.output) as draft, compile_notice(args):

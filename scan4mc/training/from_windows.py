@@ -51,6 +51,7 @@ def train_on_windows(
     background of the `species`, and without that to DNA that is simulated from the windows.
     """
     declared, seed, exact = resolve_method(method), checked_seed(seed), as_flag("exact", exact)
+    declared.check_shareable(exact)
     species = None if species is None else benchmark_species(species)
     rng = np.random.default_rng(seed)
     distinct, is_site = _distinct(as_windows(windows), labels)

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from scan4mc.analysis import comparison
+from scan4mc.analysis import comparison, feature_study
 from scan4mc.analysis.comparison import compare, transfer_matrix
 from scan4mc.analysis.comparison_page import write_comparison_page
 from scan4mc.analysis.evaluation import cross_validate
@@ -69,7 +69,8 @@ def test_transfer_matrix(monkeypatch, tmp_path):
     assert f"{transfer.metrics['e_coli'][1].auc:.3f}" in (tmp_path / "page.html").read_text("utf-8")
 
 
-def test_grid_and_tsne(tmp_path):
+def test_grid_and_tsne(tmp_path, monkeypatch):
+    monkeypatch.setattr(feature_study, "_EMBEDDED_SETS", ["F6"])
     study = FeatureStudy(replace(SET, windows=WINDOWS[:81], labels=LABELS[:81]))
     assert len(study.data.labels) == 80 and len(study.probabilities) == 56
     accuracy = np.array([[metrics.acc for metrics in row.values()] for row in study.grid.values()])
@@ -95,6 +96,8 @@ def test_grid_and_tsne(tmp_path):
         ("set.tsv --model good.model --grid", "Add -o"),
         ("set.tsv --model good.model --transfer -o out.html", "two or more species"),
         ("set.tsv --model good.model --folds 3 -o out.tsv", "neither --model"),
+        ("set.tsv --model good.model --train set.tsv", "none is given"),
+        ("set.tsv --methods fast --train set.tsv --max-pvalue 0.01", "has p-values"),
         ("set.tsv set.tsv --negatives set.tsv", "one file of sites"),
     ],
 )

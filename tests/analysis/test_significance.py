@@ -37,6 +37,12 @@ def test_a_model_does_not_differ_from_itself():
     assert delong_test(labels, scores, scores) == mcnemar_test(labels, scores > 0.5, scores > 0.5) == 1
 
 
+def test_a_pvalue_is_never_zero():
+    labels = np.arange(4000) < 2000
+    noise = np.random.default_rng(0).random(4000)
+    assert delong_test(labels, labels + noise, noise) == mcnemar_test(labels, labels, ~labels) == 1e-300
+
+
 def test_bootstrap_intervals_match_the_binomial_and_repeat():
     labels = np.arange(1000) < 400
     scores = np.random.default_rng(0).normal(labels * 1.0)

@@ -9,6 +9,7 @@ from scan4mc import load_model
 from scan4mc.core.species import NAMED_SPECIES, SPECIES
 from scan4mc.models.shipped import shipped_models
 from scan4mc.training.background import measure_on_background
+from scan4mc.training.background.across_records import shares_called_when_left_out
 
 # A rebuild may round differently, but must not fall below these.
 LOWEST_AUCS = {
@@ -65,3 +66,20 @@ def test_each_model_has_the_accuracy_that_it_states(species, data_folder):
     assert found["auc"] >= LOWEST_AUCS[species]
     assert stated["auc_before_quantising"] - stated["auc"] <= 0.001
     assert 0.005 <= found["background_called"] <= 0.017
+
+
+# The piece of fly 3R is three quarters one satellite repeat, and yeast's mitochondrion is 83% A and T.
+@pytest.mark.parametrize(
+    ("species", "chromosomes", "unlike_the_rest"),
+    [
+        ("m_musculus", 6, []),
+        ("c_elegans", 6, []),
+        ("a_thaliana", 20, []),
+        ("d_melanogaster", 6, ["3R"]),
+        ("s_cerevisiae", 17, ["Mito"]),
+    ],
+)
+def test_pvalues_hold_on_chromosomes_that_did_not_set_them(species, chromosomes, unlike_the_rest, data_folder):
+    shares = shares_called_when_left_out(load_model(species).scorer, species)
+    assert len(shares) == chromosomes
+    assert [name for name, share in shares.items() if not 0.005 <= share <= 0.017] == unlike_the_rest

@@ -32,7 +32,7 @@ def files(tmp_path, monkeypatch):
     (tmp_path / "genome.fa").write_text(f">chr\n{AT_RICH_GENOME}\n")
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def data_sets(tmp_path_factory):
     with synthetic_data(tmp_path_factory.mktemp("data")):
         yield
@@ -91,6 +91,7 @@ def test_numpy_options_and_copies_of_windows():
         ("set.tsv -o a.model --background absent.fa", "absent.fa"),
         ("set.tsv -o genome.fa --background genome.fa", "is an input"),
         ("genome.fa -o a.model --calls set.tsv --background genome.fa", "does not go with --calls"),
+        ("set.tsv -o a.model --method 4mcpred-ifl", "--exact"),
         ("genome.fa -o a.model", "give its calls with --calls"),
         ("few.tsv -o a.model", "too few sites: 20 distinct positive"),
         ("background/ecoli/train -o a.model", "Did you mean background/e_coli/train"),

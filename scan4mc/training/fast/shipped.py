@@ -70,7 +70,7 @@ def left_out_figures(corpus: Corpus, fold: tuple[str, ...]) -> dict[str, dict[st
 
 def pooled_model(corpus: Corpus) -> Model:
     """It learns from every species, so its figures are those of the same recipe with some left out."""
-    left_out = {}
+    left_out: dict[str, dict[str, float]] = {}
     for fold in POOLED_FOLDS:
         left_out |= left_out_figures(corpus, fold)
     stated = [stated_metrics(found) for found in left_out.values()]
