@@ -7,17 +7,22 @@ from scan4mc.core.errors import InputError, MissingExtraError, ModelError, Outpu
 from scan4mc.core.version import __version__
 
 if TYPE_CHECKING:
+    from scan4mc.analysis.annotate import annotate, annotate_to
     from scan4mc.analysis.calls_evaluation import evaluate_on_calls
     from scan4mc.analysis.comparison import compare
     from scan4mc.analysis.evaluation import cross_validate, evaluate
+    from scan4mc.analysis.explain import explain
     from scan4mc.analysis.labelled_sets import load_benchmark
+    from scan4mc.analysis.variants import variants, variants_to
     from scan4mc.api import predict, scan, scan_to
     from scan4mc.batching.batch import scan_batch
     from scan4mc.batching.sample import Sample
     from scan4mc.choice import load_model
+    from scan4mc.core.motifs import Motif
     from scan4mc.methylome.calls.read import read_calls
     from scan4mc.methylome.calls.settings import CallSettings
     from scan4mc.methylome.discovery import find_motifs
+    from scan4mc.methylome.enzymes.table import find_enzymes
     from scan4mc.models.model import Model
     from scan4mc.reports.scan import write_report
     from scan4mc.scanning.options import ScanOptions
@@ -29,13 +34,18 @@ if TYPE_CHECKING:
 _MODULE_OF = {
     "CallSettings": "methylome.calls.settings",
     "Model": "models.model",
+    "Motif": "core.motifs",
     "Sample": "batching.sample",
     "ScanOptions": "scanning.options",
     "ScanSummary": "scanning.summary",
+    "annotate": "analysis.annotate",
+    "annotate_to": "analysis.annotate",
     "compare": "analysis.comparison",
     "cross_validate": "analysis.evaluation",
     "evaluate": "analysis.evaluation",
     "evaluate_on_calls": "analysis.calls_evaluation",
+    "explain": "analysis.explain",
+    "find_enzymes": "methylome.enzymes.table",
     "find_motifs": "methylome.discovery",
     "load_benchmark": "analysis.labelled_sets",
     "load_model": "choice",
@@ -47,6 +57,8 @@ _MODULE_OF = {
     "train_on_calls": "training.own_calls",
     "train_on_dataset": "training.from_windows",
     "train_on_windows": "training.from_windows",
+    "variants": "analysis.variants",
+    "variants_to": "analysis.variants",
     "write_report": "reports.scan",
 }
 
@@ -56,16 +68,21 @@ __all__ = [
     "MissingExtraError",
     "Model",
     "ModelError",
+    "Motif",
     "OutputError",
     "Sample",
     "Scan4mcError",
     "ScanOptions",
     "ScanSummary",
     "__version__",
+    "annotate",
+    "annotate_to",
     "compare",
     "cross_validate",
     "evaluate",
     "evaluate_on_calls",
+    "explain",
+    "find_enzymes",
     "find_motifs",
     "load_benchmark",
     "load_model",
@@ -77,6 +94,8 @@ __all__ = [
     "train_on_calls",
     "train_on_dataset",
     "train_on_windows",
+    "variants",
+    "variants_to",
     "write_report",
 ]
 

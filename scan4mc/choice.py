@@ -150,9 +150,11 @@ class ModelChoice:
         threads = threads or usable_cores()
         with ExitStack() as stack:
             if self.by_genes:
-                genome, organisms = stack.enter_context(open_microbes(source, self.bins, self.per_record))
+                genome, organisms = stack.enter_context(
+                    open_microbes(source, self.bins, self.per_record, threads)
+                )
             else:
-                genome = stack.enter_context(open_genome(source))
+                genome = stack.enter_context(open_genome(source, threads=threads))
                 organisms = group_records(genome, self.bins, self.per_record)
             genome.circular |= circular
             if fixed is not None:

@@ -24,13 +24,15 @@ _TOO_LARGE = (
 
 @contextmanager
 def open_microbes(
-    source: GenomeSource, bins: StrPath | None = None, per_record: bool = False
+    source: GenomeSource, bins: StrPath | None = None, per_record: bool = False, threads: int = 1
 ) -> Iterator[tuple[Genome, Organisms]]:
     """Open a genome and group its records. A file of one organism is read no further than the limit."""
     is_grouped = bins is not None or per_record
     with ExitStack() as stack:
         try:
-            genome = stack.enter_context(open_genome(source, None if is_grouped else MAX_MICROBE_BASES))
+            genome = stack.enter_context(
+                open_genome(source, None if is_grouped else MAX_MICROBE_BASES, threads)
+            )
         except TooLargeError as error:
             raise InputError(_TOO_LARGE, error.source) from None
         organisms = group_records(genome, bins, per_record)

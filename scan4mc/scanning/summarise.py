@@ -48,6 +48,7 @@ def describe_model(model: Model) -> dict[str, Any]:
     described: dict[str, Any] = {
         "method": info.method,
         "species": info.species,
+        "modifications": list(model.modifications),
         "checksum": model.checksum,
         "training_data": info.training_data,
         "background": info.background,
@@ -58,7 +59,7 @@ def describe_model(model: Model) -> dict[str, Any]:
         "call_score": min(float(model.call_score), 2.0),
     }
     if model.motifs is not None:
-        described |= {"cutoff": "every site of a motif", "modifications": list(model.modifications)}
+        described["cutoff"] = "every site of a motif"
     elif info.cutoff is not None:
         described["cutoff"] = f"score >= {model.call_score!s}, the model's own"
     return described
