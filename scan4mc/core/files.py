@@ -219,6 +219,9 @@ def replace_file(draft: Path, final: Path, replaced: Iterable[os.stat_result | N
             except OSError:
                 # The file is now in another group, which gets what everybody had.
                 mode = (mode & ~S_IRWXG) | ((mode & S_IRWXO) << 3)
+        # Only root can give a file away, and would otherwise lock its owner out.
+        with suppress(OSError):
+            os.chown(draft, statuses[0].st_uid, -1)
         # Some file systems have no modes to set.
         if S_IMODE(draft.stat().st_mode) != mode:
             draft.chmod(mode)
