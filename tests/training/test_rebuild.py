@@ -57,6 +57,14 @@ def test_a_model_is_the_same_when_it_is_rebuilt_alone(models, tmp_path):
     assert rebuilt(tmp_path, "f_vesca")["f_vesca"].checksum == models["f_vesca"].checksum != shipped_before
 
 
+def test_meta_4mcpred_is_rebuilt_from_its_published_set(tmp_path):
+    rebuild.main(["--method", "meta-4mcpred", "--species", "e_coli", "--species", MOUSE, "-o", str(tmp_path)])
+    (path,) = (tmp_path / "meta-4mcpred").iterdir()
+    info = Model.load(path).info
+    assert (path.name, info.provenance["datasets"]) == ("e_coli.model", ["chen/e_coli"])
+    assert info.metrics["auc"] > 0.9
+
+
 def test_validating_writes_nothing(tmp_path, capsys):
     rebuild.main(["--validate", "--species", MOUSE, "-o", str(tmp_path)])
     assert capsys.readouterr().out.startswith(f"{MOUSE} {{'auc': 0.9")
