@@ -2,30 +2,44 @@
 
 import argparse
 
-from scan4mc.cli.call_options import add_call_options, chosen_calls
-from scan4mc.cli.options import add_quiet_option, compile_notice, tell
-from scan4mc.methylome.calls.settings import MIN_CALLED
+from scan4mc.cli.call_options import add_search_options, chosen_calls, files_of_calls
+from scan4mc.cli.options import add_quiet_option, add_threads_option, compile_notice, tell
+from scan4mc.core.files import STDIO, refuse_overwriting
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("genome", metavar="GENOME", help="the FASTA file that the calls were made on")
-    add_call_options(parser, required=True)
-    parser.add_argument(
-        "--min-called",
-        type=float,
-        default=MIN_CALLED,
-        metavar="F",
-        help="report motifs that have at least this share of their sites called (default: %(default)s)",
+    add_search_options(parser)
+    parser.add_argument("-o", "--output", metavar="FILE", default=STDIO, help="a TSV file (default: stdout)")
+    genes = parser.add_mutually_exclusive_group()
+    genes.add_argument(
+        "--no-enzymes", action="store_true", help="do not look for the genes behind the motifs"
     )
+    genes.add_argument("--enzyme-model", metavar="FILE", help="an enzyme classifier that you have refitted")
+    add_threads_option(parser)
     add_quiet_option(parser)
 
 
 def run(args: argparse.Namespace) -> None:
+    from scan4mc.core.tsv import write_table
     from scan4mc.methylome.discovery import FoundMotif, find_motifs
 
+    refuse_overwriting([args.output], [args.genome, args.enzyme_model, *files_of_calls(args)])
     with compile_notice(args):
-        report = find_motifs(chosen_calls(args, args.genome), min_called=args.min_called)
-    print(*FoundMotif._fields, sep="\t")
-    for found in report.motifs:
-        print(found.motif, found.position, f"{found.fraction:.4f}", found.called, found.total, sep="\t")
+        report = find_motifs(
+            chosen_calls(args, args.genome, args.circular),
+            min_called=args.min_called,
+            modification=args.modification,
+            enzymes=not args.no_enzymes,
+            enzyme_model=args.enzyme_model,
+            threads=args.threads,
+        )
+    rows = [
+        {**row._asdict(), "fraction": _rounded(row.fraction), "level": _rounded(row.level)}
+        for row in report.motifs
+    ]
+    write_table(args.output, FoundMotif._fields, (row.values() for row in rows))
     tell(args, str(report))
+
+
+def _rounded(share: float | None) -> str | None:
+    return None if share is None else f"{share:.4f}"

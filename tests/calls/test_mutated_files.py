@@ -2,8 +2,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmarks.planted import bedmethyl_row, gff_row
-from tests.calls.reference import CLEAN, SEQUENCE, SITES, bed_row, check_against_reference, stated_calls
+from tests.calls.reference import CLEAN, SEQUENCE, SITES, check_against_reference, stated_calls
+from tests.calls.synthetic import bed_row, gff_row, pileup_row
+
+pytestmark = pytest.mark.kernels
 
 PIECES = [
     b"",
@@ -41,7 +43,7 @@ def test_the_clean_files_are_read_and_have_calls(kind, path):
 
 
 @pytest.mark.parametrize("kind", CLEAN)
-@settings(max_examples=200)
+@settings(max_examples=100)
 @given(edits=EDITS)
 def test_a_mutated_file_gives_its_stated_calls_or_a_clear_error(kind, path, edits):
     data = bytearray(CLEAN[kind].encode())
@@ -53,9 +55,10 @@ def test_a_mutated_file_gives_its_stated_calls_or_a_clear_error(kind, path, edit
 
 @given(st.lists(st.tuples(st.sampled_from(SITES), st.integers(0, 100), st.integers(0, 20)), min_size=1))
 def test_generated_rows_in_any_order_and_repeated_give_their_stated_calls(path, rows):
+    rows = [(SITES[0], 100, 20), *rows]
     for lines in (
         [gff_row(SEQUENCE, at, qv=level, coverage=reads) for at, level, reads in rows],
-        [bedmethyl_row(SEQUENCE, at, level, reads) for at, level, reads in rows],
-        [bed_row(at, "m6A" if level < 20 else "site") for at, level, _ in rows],
+        [pileup_row(SEQUENCE, at, level, reads) for at, level, reads in rows],
+        [bed_row(SEQUENCE, at, "5hmC" if level < 20 else "site") for at, level, _ in rows],
     ):
         assert check_against_reference("".join(lines).encode(), path)

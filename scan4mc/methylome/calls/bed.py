@@ -1,119 +1,120 @@
-"""Stranded BED, and modkit's bedMethyl."""
+"""Stranded BED: each row is a call, unless its name or its fifth column says otherwise."""
 
-from collections.abc import Callable, Iterator
-from functools import lru_cache
+from collections.abc import Container, Iterator, Sequence
+
+import numpy as np
 
 from scan4mc.core.errors import InputError
-from scan4mc.methylome.calls.motif import Motif
-from scan4mc.methylome.calls.rows import (
-    NAMES_OF_4MC,
-    NAMES_OF_OTHER_TYPES,
-    UNIDENTIFIED_TYPE,
-    Lines,
-    Row,
-    Verdict,
-    is_minus,
-    parse_number,
-    parse_position,
-)
+from scan4mc.genome.bed import BedLayout, is_remark, split_fields
+from scan4mc.methylome.calls.columns import NEVER, Integers, LineBlock, Numbers, cut_blocks, matches
+from scan4mc.methylome.calls.rows import RowBatch, judge_levels, types_and_verdicts
 from scan4mc.methylome.calls.settings import CallSettings
+from scan4mc.methylome.calls.type_names import type_in_label
 
 BED_COLUMNS = 6
-BEDMETHYL_COLUMNS = 11
+NOTE_ON_FRACTIONS = "Column 5 was read as the share of reads that are modified."
+
+_NAME, _SCORE, _STRAND = 3, 4, 5
+_ROWS_TO_INSPECT = 200
+# A tenth of the scores this low is not like QVs, which PacBio lists from 20 up, nor like a scan's calls.
+_LOW_SCORE, _MANY_LOW_SCORES = 20, 0.1
 
 
-def split_fields(line: str) -> list[str]:
-    """By tabs, or by spaces where there is none. Older modkit puts spaces between its last nine columns."""
-    fields = line.strip().split("\t")
-    if len(fields) in (1, 10):
-        fields[-1:] = fields[-1].split()
-    return fields
+def bed_blocks(
+    texts: Iterator[str],
+    source: str,
+    layout: BedLayout,
+    names: Container[str],
+    columns: int,
+    spaces_from: int,
+) -> Iterator[tuple[LineBlock, Integers]]:
+    """Each block that has rows, with their positions. Every row is one base, and is as wide as the first."""
+    width = len(layout.first_row.fields)
+    for block in cut_blocks(
+        texts, source, columns, spaces_from=0 if layout.separator == " " else spaces_from
+    ):
+        block.drop_remarks(1, lambda line: is_remark(split_fields(line), names))
+        if len(block):
+            yield block, _checked_positions(block, width)
 
 
-def is_preamble(fields: list[str]) -> bool:
-    """A blank line, a comment, a track line or a header. Files joined by `cat` have them anywhere."""
-    if not fields or fields[0].startswith("#") or fields[0].partition(" ")[0] in ("track", "browser"):
-        return True
-    return len(fields) > 2 and "start" in fields[1].lower() and not fields[2].isdecimal()
-
-
-def parse_bed(lines: Lines, source: str) -> Iterator[Row]:
-    """Every row is a call, unless its name is that of another modification."""
-
-    def parse_row(number: int, fields: list[str]) -> Row:
-        name = fields[3].lower()
-        verdict = Verdict.OTHER_TYPE if name in NAMES_OF_OTHER_TYPES else Verdict.CALL
-        verdict = Verdict.UNIDENTIFIED if name == UNIDENTIFIED_TYPE else verdict
-        return number, fields[0], _position(fields), is_minus(fields[5]), verdict, "", 0
-
-    return _parse_rows(lines, source, parse_row, BED_COLUMNS)
-
-
-def parse_bedmethyl(lines: Lines, source: str, settings: CallSettings) -> Iterator[Row]:
-    # Rounded, since 0.55 * 100 is more than 55.
-    called, unmodified = (
-        round(100 * x, 9) for x in (settings.min_fraction, settings.max_unmodified_fraction)
+def _checked_positions(block: LineBlock, width: int) -> Integers:
+    widths = block.widths
+    block.refuse(
+        widths != width,
+        lambda row: f"has {widths[row]} columns, and the first row has {width}. Is the file cut short?",
     )
-    least_coverage = max(settings.min_coverage, 1)
-
-    def parse_row(number: int, fields: list[str]) -> Row:
-        position = _position(fields)
-        code, _, motif = fields[3].partition(",")
-        if code.lower() not in NAMES_OF_4MC:
-            return number, fields[0], position, False, Verdict.OTHER_TYPE, "", 0
-        combined = fields[5] == "."
-        partner = _partner_distance(motif or settings.combined_motif) if combined else 0
-        percent = parse_number(fields[10], "percentage in column 11", 100)
-        if parse_number(fields[9], "coverage in column 10") < least_coverage:
-            verdict = Verdict.LOW_COVERAGE
-        elif percent <= unmodified:
-            verdict = Verdict.UNMODIFIED_IN_MOTIF if motif or combined else Verdict.UNMODIFIED
-        else:
-            verdict = Verdict.CALL if percent >= called else Verdict.LOW_FRACTION
-        return number, fields[0], position, not combined and is_minus(fields[5]), verdict, "", partner
-
-    return _parse_rows(lines, source, parse_row, BEDMETHYL_COLUMNS)
-
-
-def _parse_rows(
-    lines: Lines, source: str, parse_row: Callable[[int, list[str]], Row], fewest_columns: int
-) -> Iterator[Row]:
-    columns = 0
-    for number, line in lines:
-        fields = split_fields(line)
-        if not (len(fields) > 1 and fields[1].isdecimal() and line[0] != "#") and is_preamble(fields):
-            continue
-        try:
-            if len(fields) < fewest_columns:
-                raise InputError(f"has {len(fields)} columns; a call needs {fewest_columns}")
-            columns = columns or len(fields)
-            if len(fields) != columns:
-                raise InputError(
-                    f"has {len(fields)} columns, and the first row has {columns}. Is the file cut short?"
-                )
-            yield parse_row(number, fields)
-        except InputError as error:
-            raise InputError(str(error), source, number) from None
-
-
-def _position(fields: list[str]) -> int:
-    start, end = parse_position(fields[1], "start"), parse_position(fields[2], "end")
-    if end != start + 1:
-        raise InputError(
-            f"a call in BED counts from 0 and has end = start + 1; this one has {start} and {end}"
-        )
+    start, end = block.positions(1, "start"), block.positions(2, "end")
+    block.refuse(
+        end != start + 1,
+        lambda row: (
+            f"a call in BED counts from 0 and has end = start + 1; this one has {start[row]} and {end[row]}"
+        ),
+    )
     return start
 
 
-@lru_cache(maxsize=64)
-def _partner_distance(motif_and_offset: str | None) -> int:
-    if not motif_and_offset:
-        raise InputError(
-            "strand '.' means that the two strands of a motif were combined, and the row does not name the "
-            "motif. Give it as modkit had it, with its 0-based offset: --combined-motif CCGG,0"
+def read_bed_calls(
+    texts: Iterator[str], source: str, layout: BedLayout, names: Container[str], settings: CallSettings
+) -> Iterator[RowBatch]:
+    has_fractions = None
+    for block, position in bed_blocks(texts, source, layout, names, BED_COLUMNS, NEVER):
+        labels, label = block.labels(_NAME)
+        types, verdict = types_and_verdicts(map(type_in_label, labels), label)
+        minus, _ = block.strands(_STRAND)
+        scores = block.texts(_SCORE)
+        level = block.numbers(scores, "score in column 5", may_lack=matches(scores, r"^(\.|NA|)$"))
+        if has_fractions is None:
+            has_fractions = _are_fractions(level, source)
+            _refuse_unread_columns(block, source)
+        if has_fractions:
+            level = block.numbers(scores, "fraction in column 5", 1)
+            judge_levels(verdict, level, None, settings)
+        else:
+            block.refuse(
+                (level > 0) & (level < 1), "column 5 is a fraction here, and a score in the rows above"
+            )
+        chroms, chrom = block.labels(0)
+        yield RowBatch(
+            block.lines, chroms, chrom, position, minus, types, verdict, level if has_fractions else None
         )
-    letters, _, offset = motif_and_offset.partition(",")
-    motif = Motif(letters.upper(), parse_position(offset, f"offset after the comma in {letters[:40]},") + 1)
-    if not motif.is_palindrome:
-        raise InputError(f"the strands of {motif.letters} cannot be combined: it is not a palindrome")
-    return len(motif.letters) + 1 - 2 * motif.position
+
+
+def _are_fractions(scores: Numbers, source: str) -> bool:
+    """BED's own scores are whole numbers up to 1000. Scores that could be percentages are refused."""
+    scores = scores[~np.isnan(scores)]
+    if not len(scores) or scores.max() <= 1:
+        return bool(scores.any())
+    is_whole = not (scores % 1).any()
+    has_low_scores = np.mean(scores < _LOW_SCORE) >= _MANY_LOW_SCORES
+    if scores.max() <= 100 and (has_low_scores or (not is_whole and scores.min() < scores.max())):
+        raise InputError(
+            "column 5 may be a score or the percentage of reads that are modified. If it is a percentage, "
+            "divide it by 100. If every row is a call, set it to 0.",
+            source,
+        )
+    return False
+
+
+def _refuse_unread_columns(block: LineBlock, source: str) -> None:
+    """A row must not pass for a call of 4mC while a column past the sixth says that it is not."""
+    rows = [
+        split_fields(block.line_text(row)) for row in range(0, len(block), len(block) // _ROWS_TO_INSPECT + 1)
+    ]
+    has_types = any(type_in_label(fields[_NAME]) for fields in rows)
+    for column, cells in enumerate(
+        zip(*(fields[BED_COLUMNS:] for fields in rows), strict=False), BED_COLUMNS + 1
+    ):
+        if not has_types and any(map(type_in_label, set(cells))):
+            advice = "may hold the type of modification. If it does, move it to column 4"
+        elif _are_states_or_shares(cells):
+            advice = (
+                "may say how far each base is modified. Put that in column 5, from 0 to 1, or keep the calls"
+            )
+        else:
+            continue
+        raise InputError(f"column {column} is not understood, and {advice}. Then keep six columns.", source)
+
+
+def _are_states_or_shares(cells: Sequence[str]) -> bool:
+    return any(cell.startswith(("0.", "unmethylated", "unmodified", "not_measured")) for cell in cells)

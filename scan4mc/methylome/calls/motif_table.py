@@ -23,7 +23,7 @@ from scan4mc.methylome.calls import table_makers
 from scan4mc.methylome.calls.settings import CallSettings
 from scan4mc.methylome.calls.table_entries import TableEntry, read_entries
 from scan4mc.methylome.calls.table_makers import Maker
-from scan4mc.methylome.calls.type_names import TYPE_OF_BASE, Unusual
+from scan4mc.methylome.calls.type_names import NOTE_ON_BASES, TYPE_OF_BASE, Unusual
 
 MAX_LINES = 100_000
 
@@ -145,7 +145,7 @@ def _settle(entries: list[TableEntry], maker: Maker, source: str, min_fraction: 
         raise InputError(f"has no usable row: {reasons}", source)
     notes = []
     if any(entry.type is Unusual.UNTYPED and entry.is_called and entry.fits(origin) for entry in entries):
-        notes.append("Rows with no type are typed by their bases: a C as 4mC, and an A as 6mA.")
+        notes.append(NOTE_ON_BASES)
     return MotifTable(source, maker.name, list(motifs.values()), dict(skipped), notes)
 
 

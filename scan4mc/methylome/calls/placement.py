@@ -1,181 +1,135 @@
-"""Putting rows on the genome, and refusing those that were made for another."""
+"""Putting rows on the genome, and deciding what a base without a row is."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
 
-from scan4mc.core.alphabet import FLANK, UNKNOWN, WINDOW, C, G, encode, reverse_complement
-from scan4mc.core.errors import InputError, suggest
-from scan4mc.genome.genome import Genome
+from scan4mc.core.alphabet import UNKNOWN, T
+from scan4mc.core.jit import kernel
+from scan4mc.core.modifications import MODIFICATIONS
 from scan4mc.genome.regions import Regions
-from scan4mc.genome.sites import Positions, find_sites
-from scan4mc.methylome.calls.calls import CHUNK_BASES, State, site_chunks
-from scan4mc.methylome.calls.motif import Motif
-from scan4mc.methylome.calls.rows import REASONS, Row, Verdict
-
-Flags = NDArray[np.bool_]
+from scan4mc.genome.sites import Positions
+from scan4mc.methylome.calls.calls import LEVEL_STEPS, State, Track
+from scan4mc.methylome.calls.columns import Flags, Integers, Numbers
+from scan4mc.methylome.calls.joined_genome import JoinedGenome
+from scan4mc.methylome.calls.misfits import FOREIGN_TYPES, MisfitCounter, fit_rows
+from scan4mc.methylome.calls.rows import NO_TYPE, RowBatch, Verdict, is_among
 
 _STATE_OF_VERDICT = np.zeros(max(Verdict) + 1, np.uint8)
 _STATE_OF_VERDICT[Verdict.CALL] = State.CALLED
-_STATE_OF_VERDICT[Verdict.LOW_COVERAGE] = State.LOW_COVERAGE
-_STATE_OF_VERDICT[[Verdict.UNMODIFIED, Verdict.UNMODIFIED_IN_MOTIF, Verdict.UNDETECTED]] = State.UNMODIFIED
-_STATE_OF_VERDICT[
-    [Verdict.UNIDENTIFIED, Verdict.LOW_QV, Verdict.LOW_IDENTIFICATION_QV, Verdict.LOW_FRACTION]
-] = State.UNCERTAIN
-
-# These rows may lie on any base. So may a thin one in a pileup, where a few reads have a C by mistake.
-_NOT_CHECKED = [Verdict.OTHER_TYPE, Verdict.UNIDENTIFIED, Verdict.UNDETECTED, Verdict.LOW_COVERAGE]
-_MISFITS = [Verdict.UNKNOWN_NAME, Verdict.PAST_END, Verdict.NOT_C, Verdict.OTHER_CONTEXT]
-_ROWS_TO_DIAGNOSE = 2000
-# A shift, whether the strands are swapped, and the cause if the rows fit after that.
-_MISTAKES = (
-    (-1, False, "They fit one base to the left, so they are off by one: BED counts from 0, and GFF from 1."),
-    (1, False, "They fit one base to the right, so they are off by one: BED counts from 0, and GFF from 1."),
-    (0, True, "They fit on the other strand, so + and - are swapped."),
-)
+_STATE_OF_VERDICT[Verdict.UNTYPED] = State.UNTYPED
+_STATE_OF_VERDICT[Verdict.PARTIAL] = State.PARTIAL
+_STATE_OF_VERDICT[[Verdict.LOW_QV, Verdict.LOW_IDENTIFICATION_QV]] = State.UNCERTAIN
+_STATE_OF_VERDICT[[Verdict.UNMODIFIED, Verdict.UNDETECTED]] = State.UNMODIFIED
+_STATE_OF_VERDICT[[Verdict.LOW_COVERAGE, Verdict.READ_ERRORS]] = State.LOW_COVERAGE
+_CALLED = int(State.CALLED)
 
 _BIN_BASES = 1000
-_SHORTEST_GAP_BINS = 20
+_SHORTEST_GAP_BINS = 5
 # A stretch where this many rows were due and none came is no accident of sampling.
 _ROWS_DUE_IN_A_GAP = 50
 
 
 class Placement:
-    def __init__(self, genome: Genome, regions: Regions) -> None:
-        self._genome = genome
-        ends = np.cumsum(genome.lengths + WINDOW)
-        self._starts = ends - genome.lengths
-        self.codes = np.full(ends[-1] + WINDOW, UNKNOWN, np.uint8)
-        self.states = np.zeros(len(self.codes), np.uint8)
-        self.tally = np.zeros(max(Verdict) + 1, np.int64)
-        self._load(regions)
-        self._rows_in_bin = np.zeros(len(self.codes) // _BIN_BASES + 1, np.int64)
-        self._checked_rows = 0
-        self._first_misfits: dict[Verdict, Row] = {}
-        self._sample: list[Row] = []
+    def __init__(self, genome: JoinedGenome, regions: Regions) -> None:
+        self.genome = genome
+        self.misfits = MisfitCounter(genome)
+        self.tally = np.zeros((NO_TYPE + 1, max(Verdict) + 1), np.int64)
+        """The number of rows of each type that got each verdict."""
+        self.has_levels = self.typed_by_base = False
+        self._inside = np.zeros(len(genome.joined), bool)
+        for offset, start, end in zip(genome.starts[regions.record], regions.start, regions.end, strict=True):
+            self._inside[offset + start : offset + end] = True
+        # The system gives memory to zeros only once they are written, so what a file lacks costs nothing.
+        self._states = np.zeros((NO_TYPE, len(genome.joined)), np.uint8)
+        self._levels, self._coverages, self._qvs = (np.zeros(self._states.shape, np.uint16) for _ in range(3))
+        self._rows_in_bin = np.zeros(len(genome.joined) // _BIN_BASES + 1, np.int64)
 
-    def _load(self, regions: Regions) -> None:
-        for record, (offset, length) in enumerate(zip(self._starts, self._genome.lengths, strict=True)):
-            for start in range(0, length, CHUNK_BASES):
-                end = min(start + CHUNK_BASES, length)
-                self.codes[offset + start : offset + end] = self._genome.codes(record, start, end)
-        for offset, start, end in zip(self._starts[regions.record], regions.start, regions.end, strict=True):
-            self.states[offset + start : offset + end] = State.NOT_A_SITE
-        for start in range(0, len(self.codes), CHUNK_BASES):
-            sites = start + find_sites(self.codes[start : start + CHUNK_BASES + 2 * FLANK])
-            self.states[sites[self.states[sites] != State.OUTSIDE]] = State.UNLISTED
-
-    def add_rows(self, rows: Sequence[Row]) -> None:
-        given, index, misfit, partners = self._fit(rows)
-        checked = ~np.isin(given, _NOT_CHECKED)
-        on_record = ~np.isin(misfit, (Verdict.UNKNOWN_NAME, Verdict.PAST_END))
-        np.add.at(self._rows_in_bin, index[on_record] // _BIN_BASES, 1)
-
-        before = self.states[index]
-        verdicts = np.select(
-            [~checked, misfit > 0, before == State.OUTSIDE, before == State.NOT_A_SITE],
-            [given, misfit, Verdict.OUTSIDE_REGIONS, Verdict.NO_WINDOW],
-            given,
+    def add(self, rows: RowBatch) -> None:
+        fit = fit_rows(self.genome, rows)
+        self.misfits.add(rows, fit)
+        self._rows_in_bin += np.bincount(
+            fit.site[fit.site > 0] // _BIN_BASES, minlength=len(self._rows_in_bin)
         )
-        calls = np.flatnonzero(verdicts == Verdict.CALL)
-        first = calls[np.unique(index[calls], return_index=True)[1]]
-        verdicts[calls] = Verdict.REPEATED
-        verdicts[first[before[first] != State.CALLED]] = Verdict.CALL
-        self.tally += np.bincount(verdicts, minlength=len(self.tally))
+        self.has_levels |= rows.level is not None
 
-        fits = misfit == 0
-        self._raise_states(index[fits], _STATE_OF_VERDICT[given[fits]])
-        paired = fits & (partners != 0)
-        paired[paired] = self.codes[index[paired] + partners[paired]] == G
-        self._raise_states(index[paired] + partners[paired], _STATE_OF_VERDICT[given[paired]])
+        problem = np.where((fit.problem == 0) & ~self._inside[fit.site], Verdict.OUTSIDE_REGIONS, fit.problem)
+        states = np.where(problem == 0, _STATE_OF_VERDICT[rows.verdict], 0)
+        self.typed_by_base |= bool(np.any((states == State.CALLED) & (rows.type == NO_TYPE)))
+        is_repeat = self._store(rows, fit.site, fit.type, states)
+        if rows.partner is not None:
+            partner = np.clip(fit.site + rows.partner, 0, len(self._inside) - 1)
+            is_pair = (self.genome.joined[partner] + self.genome.joined[fit.site] == T) & self._inside[
+                partner
+            ]
+            self._store(rows, partner, fit.type, np.where(is_pair, states, 0))
 
-        self._checked_rows += int(checked.sum())
-        self._sample += [rows[at] for at in np.flatnonzero(checked)[: _ROWS_TO_DIAGNOSE - len(self._sample)]]
-        for verdict in _MISFITS:
-            if self.tally[verdict] and verdict not in self._first_misfits:
-                self._first_misfits[verdict] = rows[int(np.argmax(verdicts == verdict))]
+        # These rows would not have been used wherever they lay, so that is the reason to give.
+        is_set_aside = is_among(rows.verdict, (*FOREIGN_TYPES, Verdict.LOW_COVERAGE, Verdict.READ_ERRORS))
+        verdict = np.where((problem == 0) | is_set_aside, rows.verdict, problem)
+        verdict[is_repeat] = Verdict.REPEATED
+        cells = np.ravel_multi_index((fit.type, verdict), self.tally.shape)
+        self.tally += np.bincount(cells, minlength=self.tally.size).reshape(self.tally.shape)
 
-    def add_motif(self, verdict: Verdict, motif: Motif | None) -> None:
-        self.tally[verdict] += 1
-        if motif is not None:
-            for sites in site_chunks(self.states, [State.UNLISTED, State.UNCERTAIN]):
-                self.states[sites[motif.matches(self.codes, sites)]] = _STATE_OF_VERDICT[verdict]
+    def _store(self, rows: RowBatch, sites: Positions, types: Integers, states: NDArray[np.uint8]) -> Flags:
+        is_best, is_repeat = np.zeros((2, len(sites)), bool)
+        _raise_states(sites, types, states, self._states, is_best, is_repeat)
+        best = np.ravel_multi_index((types[is_best], sites[is_best]), self._states.shape)
+        level = None if rows.level is None else rows.level * LEVEL_STEPS + 1
+        for stored, values in ((self._levels, level), (self._coverages, rows.coverage), (self._qvs, rows.qv)):
+            if values is not None:
+                stored.ravel()[best] = _as_uint16(values[is_best])
+        return is_repeat
 
-    def _raise_states(self, index: Positions, states: NDArray[np.uint8]) -> None:
-        is_site = self.states[index] > State.NOT_A_SITE
-        np.maximum.at(self.states, index[is_site], states[is_site])
-
-    def _fit(self, rows: Sequence[Row], shift: int = 0, swap: bool = False) -> tuple[NDArray[np.int64], ...]:
-        """Each row's verdict, its index, why it does not fit (or 0), and its partner's distance."""
-        _, names, positions, strands, verdicts, contexts, partners = zip(*rows, strict=True)
-        record_of_name = self._genome.record_of_name
-        record = np.array([record_of_name.get(name, -1) for name in names])
-        position, minus = np.array(positions) + shift, np.array(strands) ^ swap
-        inside = (record >= 0) & (position < self._genome.lengths[record])
-        index = np.where(inside, self._starts[record] + position, 0)
-        on_c = self.codes[index] == np.where(minus, G, C)
-        misfit = np.select(
-            [record < 0, ~inside, ~on_c, self._other_context(contexts, index, minus, on_c)], _MISFITS, 0
-        )
-        return np.frombuffer(bytes(verdicts), np.uint8).astype(np.int64), index, misfit, np.array(partners)
-
-    def _other_context(self, contexts: Sequence[str], index: Positions, minus: Flags, on_c: Flags) -> Flags:
-        differs = np.zeros(len(index), bool)
-        if any(contexts):
-            rows = np.flatnonzero(on_c & (np.array([len(context) for context in contexts]) == WINDOW))
-            stated = encode("".join(contexts[row] for row in rows.tolist())).reshape(-1, WINDOW)
-            stated[minus[rows]] = reverse_complement(stated[minus[rows]])
-            actual = self.codes[index[rows, None] + np.arange(-FLANK, FLANK + 1)]
-            differs[rows] = ((stated != actual) & (stated != UNKNOWN) & (actual != UNKNOWN)).any(1)
-        return differs
-
-    def refuse_misfits(self, source: str, tolerated: float, regions_given: bool) -> None:
-        """With regions, other records' rows are merely outside them, as long as some call is inside."""
-        excused = [Verdict.UNKNOWN_NAME] if regions_given and self.tally[Verdict.CALL] else []
-        counts = Counter(
-            {verdict: int(self.tally[verdict]) for verdict in _MISFITS if verdict not in excused}
-        )
-        checked = self._checked_rows - self.tally[excused].sum()
-        if counts.total() <= tolerated * checked:
-            return
-        verdict, count = counts.most_common(1)[0]
-        line, name, *_ = self._first_misfits[verdict]
-        raise InputError(
-            f"the calls do not fit {self._genome.source}: {count:,} of {checked:,} 4mC rows, from this "
-            f"one on, are {REASONS[verdict]}. {self._likely_cause(verdict, name)}",
-            source,
-            line,
-        )
-
-    def _likely_cause(self, verdict: Verdict, name: str) -> str:
-        if verdict == Verdict.UNKNOWN_NAME:
-            return (
-                f"It has no record named {name[:200]!r}. {suggest(name[:200], self._genome.names)} Give the "
-                "FASTA that the reads were mapped to, or rename its records."
-            )
-        for shift, swap, cause in _MISTAKES:
-            if np.mean(self._fit(self._sample, shift, swap)[2] == 0) >= 0.9:
-                return cause
-        return "They were probably made on another assembly. Give the FASTA that the reads were mapped to."
+    def mark(self, modification: str, sites: Positions, state: State) -> None:
+        """Raise these sites to a state without a row, as a motif table does."""
+        states = self._states[list(MODIFICATIONS).index(modification)]
+        states[sites] = np.maximum(states[sites], state.value)
 
     def drop_unsequenced(self) -> int:
         """Leave out long stretches without a row of any kind, and return how many known bases they have."""
-        shortest = _ROWS_DUE_IN_A_GAP * len(self._rows_in_bin) / max(self._rows_in_bin.sum(), 1)
+        bins_for_rows_due = _ROWS_DUE_IN_A_GAP * len(self._rows_in_bin) / max(self._rows_in_bin.sum(), 1)
+        edges = np.concatenate([[-1], np.flatnonzero(self._rows_in_bin), [len(self._rows_in_bin)]])
         dropped = 0
-        for first, last in _runs_of_zeros(self._rows_in_bin, max(shortest, _SHORTEST_GAP_BINS)):
-            gap = slice(first * _BIN_BASES, last * _BIN_BASES)
-            dropped += int(np.count_nonzero(self.codes[gap] != UNKNOWN))
-            self.states[gap] = State.OUTSIDE
+        for at in np.flatnonzero(np.diff(edges) > max(bins_for_rows_due, _SHORTEST_GAP_BINS)):
+            gap = slice((edges[at] + 1) * _BIN_BASES, edges[at + 1] * _BIN_BASES)
+            dropped += int(np.count_nonzero(self.genome.joined[gap] != UNKNOWN))
+            self._inside[gap] = False
         return dropped
 
-    def take_unlisted_as_unmodified(self) -> None:
-        for sites in site_chunks(self.states, [State.UNLISTED]):
-            self.states[sites] = State.UNMODIFIED
+    def tracks(self, modifications: Iterable[str], without_a_row: State) -> dict[str, Track]:
+        tracks = {}
+        for name in modifications:
+            place, base = list(MODIFICATIONS).index(name), MODIFICATIONS[name].base_code
+            states = self._states[place]
+            is_site = (self.genome.joined == base) | (self.genome.joined == T - base)
+            np.maximum(
+                states, (is_site & (states == State.OUTSIDE.value)) * np.uint8(without_a_row), out=states
+            )
+            states *= self._inside
+            tracks[name] = Track(states, self._levels[place], self._coverages[place], self._qvs[place])
+        return tracks
 
 
-def _runs_of_zeros(counts: NDArray[np.int64], shortest: float) -> Iterator[tuple[int, int]]:
-    edges = np.concatenate([[-1], np.flatnonzero(counts), [len(counts)]])
-    for at in np.flatnonzero(np.diff(edges) > shortest):
-        yield edges[at] + 1, edges[at + 1]
+def _as_uint16(values: Numbers) -> NDArray[np.uint16]:
+    """NaN becomes 0, and a larger number than fits becomes the largest that does."""
+    return np.fmin(np.fmax(np.rint(values), 0), np.iinfo(np.uint16).max).astype(np.uint16)
+
+
+@kernel
+def _raise_states(
+    sites: Positions,
+    types: Integers,
+    states: NDArray[np.uint8],
+    stored: NDArray[np.uint8],
+    is_best: Flags,
+    is_repeat: Flags,
+) -> None:
+    """Store each row's state if it is the highest yet at its site. A row in state 0 is passed over."""
+    for row in range(len(sites)):
+        if states[row]:
+            before = stored[types[row], sites[row]]
+            is_best[row] = states[row] > before
+            is_repeat[row] = states[row] == _CALLED and before == _CALLED
+            stored[types[row], sites[row]] = max(states[row], before)

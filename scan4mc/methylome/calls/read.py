@@ -1,29 +1,45 @@
-"""One way to read a calls file, whatever its format."""
+"""One way to read a file of calls, whatever its format."""
 
-from collections.abc import Iterator
-from itertools import chain, islice
+from collections import Counter
+from itertools import chain
 from pathlib import Path
-from typing import TextIO
+from typing import NamedTuple
+
+import numpy as np
 
 from scan4mc.core.errors import InputError
 from scan4mc.core.files import STDIO, StrPath, display_name, open_text
-from scan4mc.genome.genome import Genome
+from scan4mc.core.modifications import MODIFICATIONS
 from scan4mc.genome.open import GenomeSource, open_genome
+from scan4mc.genome.organisms import Organisms, group_records
 from scan4mc.genome.regions import select_regions
-from scan4mc.methylome.calls import bed, table_rows
-from scan4mc.methylome.calls.calls import Calls, CallsReport
-from scan4mc.methylome.calls.gff import parse_gff
+from scan4mc.methylome.calls.bed import NOTE_ON_FRACTIONS
+from scan4mc.methylome.calls.calls import ASSESSED, Calls, CallsReport, State, Track
+from scan4mc.methylome.calls.formats import BED, BEDMETHYL, GFF, MOTIF_TABLE, open_rows, read_head
+from scan4mc.methylome.calls.joined_genome import JoinedGenome
+from scan4mc.methylome.calls.motif_table import MotifTable, TableMotif, parse_motif_table
 from scan4mc.methylome.calls.placement import Placement
-from scan4mc.methylome.calls.rows import REASONS, Lines, Verdict
+from scan4mc.methylome.calls.rows import REASONS, USABLE, Verdict
 from scan4mc.methylome.calls.settings import CallSettings
+from scan4mc.methylome.calls.type_names import NOTE_ON_BASES, TYPE_OF_BASE
 
-GFF, BEDMETHYL, BED, MOTIF_TABLE = "PacBio GFF", "bedMethyl", "BED", "motif table"
-MAX_LINE_LENGTH = 1 << 16
-
-_ROWS_PER_BATCH = 1 << 14
-_LINES_TO_RECOGNISE = 1000
+_TOLERATED_MISFITS = 0.05
 # A pileup also has rows where the reads differ from the genome. Calls that are off by one miss three in four.
-_TOLERATED_MISFITS = {GFF: 0.05, BED: 0.05, BEDMETHYL: 0.25, MOTIF_TABLE: 0}
+_TOLERATED_MISFITS_IN_A_PILEUP = 0.25
+# No list of calls has most of a genome's cytosines, but a pileup that was cut to six columns does.
+_MOST_CALLED_IN_A_BED, _FEWEST_ROWS_TO_TELL = 0.5, 200
+_BACKGROUND = "genome background, less any base with a doubtful row"
+_SEEN_BY_PACBIO = [modification.name for modification in TYPE_OF_BASE.values()]
+
+
+class _Reading(NamedTuple):
+    """What depends on the format."""
+
+    tracks: dict[str, Track]
+    rows: dict[str, int]
+    notes: list[str]
+    negatives: str = _BACKGROUND
+    unsequenced_bases: int = 0
 
 
 def read_calls(
@@ -32,101 +48,147 @@ def read_calls(
     *,
     regions: StrPath | None = None,
     settings: CallSettings | None = None,
+    bins: StrPath | None = None,
+    per_record: bool = False,
+    circular: bool = False,
 ) -> Calls:
-    """Check PacBio GFF, bedMethyl, stranded BED or a motif table against its genome.
+    """Check PacBio GFF, bedMethyl, MicrobeMod's sites, stranded BED or a motif table against its genome.
 
-    `regions` is a BED file of what was sequenced. `print(result.report)` says what became of each row.
+    `regions` is a BED file of what was sequenced. `bins` or `per_record` keeps several organisms apart.
+    With `circular`, a motif may cross the ends of any record.
+    `print(result.report)` says what became of each row.
     """
     source, settings = display_name(calls), settings or CallSettings()
-    if [genome, calls, regions].count(STDIO) > 1:
-        raise InputError("only one of the genome, the calls and the regions can come from stdin")
+    if [genome, calls, regions, bins].count(STDIO) > 1:
+        raise InputError("only one of the genome, the calls, the regions and the bins can come from stdin")
     with open_genome(genome) as opened:
-        placement = Placement(opened, select_regions(opened, bed=regions))
+        joined = JoinedGenome.load(opened)
+    joined.circular |= circular
+    organisms = group_records(joined, bins, per_record)
+    placement = Placement(joined, select_regions(joined, bed=regions))
+    rows_of_organism = None
     with open_text(calls) as stream:
-        kind = _place(_numbered_lines(stream, source), source, opened, placement, settings)
-    placement.refuse_misfits(source, _TOLERATED_MISFITS[kind], regions is not None)
-
-    tally = placement.tally
-    unsequenced = 0
-    # A pileup that was cut down to its calls, or to some motifs, says nothing of the other cytosines.
-    if 2 * tally[Verdict.UNMODIFIED] >= max(tally[Verdict.CALL], 1):
-        negatives = "the cytosines measured as unmodified"
-    else:
-        negatives = "genome background, less any cytosine with a doubtful row"
-        if regions is None and kind != MOTIF_TABLE:
-            unsequenced = placement.drop_unsequenced()
-        placement.take_unlisted_as_unmodified()
-    rows = {REASONS[verdict]: int(tally[verdict]) for verdict in Verdict if tally[verdict]}
+        head = read_head(stream, source)
+        kind, batches = open_rows(head, stream, source, joined.record_of_name, settings)
+        if kind == MOTIF_TABLE:
+            table = parse_motif_table(chain(head, stream), source, settings.min_fraction)
+            organisms, rows_of_organism = table.by_organism(joined, organisms)
+            reading = _place_table(placement, table, organisms, rows_of_organism)
+        else:
+            for batch in batches:
+                placement.add(batch)
+            reading = _finish(placement, kind, source, regions is not None)
     report = CallsReport(
         source=source,
         format=kind,
-        genome=opened.source,
+        genome=joined.source,
         regions=None if regions is None else Path(regions).name,
         settings=settings,
-        rows={REASONS[Verdict.CALL]: 0, **rows},
-        negatives=negatives,
-        unsequenced_bases=unsequenced,
+        rows=reading.rows,
+        negatives=reading.negatives,
+        unsequenced_bases=reading.unsequenced_bases,
+        notes=reading.notes,
+        unusable=_unusable(placement.tally, reading.tracks),
     )
-    return Calls(placement.codes, placement.states, report)
+    return Calls(joined, reading.tracks, organisms, report, rows_of_organism)
 
 
-def _numbered_lines(stream: TextIO, source: str) -> Iterator[tuple[int, str]]:
-    for number, line in enumerate(iter(lambda: stream.readline(MAX_LINE_LENGTH), ""), 1):
-        if len(line) == MAX_LINE_LENGTH:
-            raise InputError(f"is longer than the limit of {MAX_LINE_LENGTH:,} characters", source, number)
-        yield number, line
+def _finish(placement: Placement, kind: str, source: str, has_regions: bool) -> _Reading:
+    """Refuse rows that cannot be used, and settle what a base without a row is."""
+    tally, rows = placement.tally, _count_reasons(placement.tally)
+    usable = tally[:, USABLE].sum(1)
+    tolerated = _TOLERATED_MISFITS_IN_A_PILEUP if kind == BEDMETHYL else _TOLERATED_MISFITS
+    # With regions, the rows of other records are merely outside them, as long as some row is inside.
+    placement.misfits.refuse(source, tolerated, other_records_excused=has_regions and bool(usable.any()))
+    if not usable.any():
+        raise InputError(f"has no usable row: {_in_words(rows)}" if rows else "has no rows", source)
 
-
-def _place(lines: Lines, source: str, genome: Genome, placement: Placement, settings: CallSettings) -> str:
-    """Give every row to the placement, and return the format's name."""
-    head = list(islice(lines, _LINES_TO_RECOGNISE))
-    kind = _recognise(head, source)
-    lines = chain(head, lines)
-    if kind == MOTIF_TABLE:
-        text = [line for _, line in islice(lines, table_rows.MAX_LINES + 1)]
-        if len(text) > table_rows.MAX_LINES:
-            raise InputError(f"a motif table has at most {table_rows.MAX_LINES:,} lines", source)
-        for verdict, motif in table_rows.parse_motif_table(text, source, settings):
-            placement.add_motif(verdict, motif)
-        return kind
+    measured = [name for name, count in zip(MODIFICATIONS, usable, strict=False) if count]
     if kind == GFF:
-        rows = parse_gff(lines, source, settings, genome.record_of_name)
-    else:
-        rows = bed.parse_bed(lines, source) if kind == BED else bed.parse_bedmethyl(lines, source, settings)
-    while batch := list(islice(rows, _ROWS_PER_BATCH)):
-        placement.add_rows(batch)
-    return kind
+        measured = [name for name in MODIFICATIONS if name in measured or name in _SEEN_BY_PACBIO]
+    # A file with no unmodified row lists calls alone, so the bases that it leaves out are its negatives.
+    lists_negatives = bool(tally[:, Verdict.UNMODIFIED].any())
+    unsequenced = 0 if has_regions or lists_negatives else placement.drop_unsequenced()
+    tracks = placement.tracks(measured, State.UNLISTED if lists_negatives else State.UNMODIFIED)
+
+    notes = []
+    if kind == BED and placement.has_levels:
+        notes.append(NOTE_ON_FRACTIONS)
+    if kind == BED and not lists_negatives:
+        _refuse_if_most_are_called(tracks, source)
+    has_no_typed_call = not tally[:, Verdict.CALL].any()
+    if placement.typed_by_base or (has_no_typed_call and tally[:, Verdict.UNTYPED].any()):
+        notes.append(NOTE_ON_BASES)
+    if tally[:, Verdict.UNTYPED].any():
+        _settle_untyped(tracks, has_no_typed_call)
+    negatives = "the bases measured as unmodified" if lists_negatives else _BACKGROUND
+    return _Reading(tracks, rows, notes, negatives, unsequenced)
 
 
-def _recognise(head: list[tuple[int, str]], source: str) -> str:
-    """By content, since bedMethyl is often named .bed and anything may be named .txt."""
-    if any("\0" in line for _, line in head):
-        raise InputError(
-            "not UTF-8 text. Give the calls as the tool wrote them, or save them as UTF-8.", source
-        )
-    if any(table_rows.is_motif_header(line) for _, line in head[:20] if not line.startswith("##")):
-        return MOTIF_TABLE
-    for number, line in head:
-        fields = bed.split_fields(line)
-        if line.startswith("##gff-version"):
-            return GFF
-        if bed.is_preamble(fields):
-            continue
-        if len(fields) > 2 and fields[1].isdecimal() and fields[2].isdecimal():
-            if len(fields) < bed.BED_COLUMNS:
-                raise InputError("calls in BED need 6 columns, the last of them the strand", source, number)
-            # BED12 has these columns too, for blocks.
-            is_pileup = len(fields) >= bed.BEDMETHYL_COLUMNS and len(fields) != 12 and fields[6] == fields[1]
-            return BEDMETHYL if is_pileup else BED
-        if len(fields) > 4 and fields[3].isdecimal() and fields[4].isdecimal():
-            return GFF
-        hint = " This looks like FASTA: the genome comes first, and the calls after --calls." * (
-            line[0] == ">"
-        )
-        raise InputError(
-            "not a row of PacBio GFF, bedMethyl or BED, which are separated by tabs, nor the header of a "
-            f"table with motif and position columns: {line.strip()[:60]!r}.{hint}",
-            source,
-            number,
-        )
-    raise InputError("has no rows", source)
+def _settle_untyped(tracks: dict[str, Track], by_base: bool) -> None:
+    """With no typed call to go by, the base gives the type. Otherwise a C may be 5mC too, if any call is."""
+    for name, track in tracks.items():
+        usual = tracks.get(TYPE_OF_BASE[MODIFICATIONS[name].base].name, track)
+        untyped = usual.sites([State.UNTYPED])
+        if by_base:
+            track.states[untyped] = State.CALLED
+        elif track is not usual:
+            untyped = untyped[track.states[untyped] < State.UNTYPED]
+            track.states[untyped], track.coverages[untyped] = State.UNTYPED, usual.coverages[untyped]
+
+
+def _refuse_if_most_are_called(tracks: dict[str, Track], source: str) -> None:
+    for name, track in tracks.items():
+        called, assessed = track.count([State.CALLED]), track.count(ASSESSED)
+        if called > max(_MOST_CALLED_IN_A_BED * assessed, _FEWEST_ROWS_TO_TELL):
+            raise InputError(
+                f"lists {called / assessed:.0%} of the {MODIFICATIONS[name].base} bases, so its rows "
+                "cannot all be calls. If it is a pileup, give at least its first 11 columns.",
+                source,
+            )
+
+
+def _place_table(
+    placement: Placement, table: MotifTable, organisms: Organisms, rows: dict[str | None, list[TableMotif]]
+) -> _Reading:
+    """Every site of a called motif is a call, and the sites of the other rows are not negatives."""
+    for name, records in zip(organisms.names, organisms.records(), strict=True):
+        for row in rows[name]:
+            sites = placement.genome.motif_sites_on(row.motif, records)
+            placement.mark(row.motif.modification, sites, State.CALLED if row.is_called else State.UNCERTAIN)
+    placed = {row for its_rows in rows.values() for row in its_rows}
+    reasons = Counter(_reason_of(row, row in placed) for row in table.motifs)
+    named = {row.motif.modification for row in table.motifs}
+    measured = [name for name in MODIFICATIONS if name in named or name in _SEEN_BY_PACBIO]
+    return _Reading(placement.tracks(measured, State.UNMODIFIED), {**reasons, **table.skipped}, table.notes)
+
+
+def _reason_of(row: TableMotif, is_placed: bool) -> str:
+    if not is_placed:
+        return "of a bin that the genome does not have"
+    return f"used as {row.motif.modification}" if row.is_called else "weak, or under --min-fraction"
+
+
+def _count_reasons(tally: np.ndarray) -> dict[str, int]:
+    counts: Counter[str] = Counter()
+    for verdict in Verdict:
+        for name, count in zip([*MODIFICATIONS, None], tally[:, verdict].tolist(), strict=False):
+            counts[REASONS[verdict].format(modification=name)] += count
+    return dict(+counts)
+
+
+def _unusable(tally: np.ndarray, tracks: dict[str, Track]) -> dict[str, str]:
+    unusable = {}
+    for place, (name, modification) in enumerate(MODIFICATIONS.items()):
+        counts = tally[place].copy()
+        # A row that names no one modification is counted under the usual one of its base, and may be any.
+        usual = list(MODIFICATIONS).index(TYPE_OF_BASE[modification.base].name)
+        counts[Verdict.MERGED_TYPES] = tally[usual, Verdict.MERGED_TYPES]
+        counts[Verdict.OTHER_TYPE] = 0
+        if name not in tracks and counts.any():
+            unusable[name] = _in_words(_count_reasons(counts[None]))
+    return unusable
+
+
+def _in_words(rows: dict[str, int]) -> str:
+    return "; ".join(f"{count:,} {reason}" for reason, count in rows.items())

@@ -1,91 +1,125 @@
-"""What every parser yields, and the fields that they share."""
+"""What every reader of calls yields, whatever the format: batches of rows, each with a verdict."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from enum import IntEnum, auto
 
-from scan4mc.core.errors import InputError
+import numpy as np
+from numpy.typing import NDArray
+
+from scan4mc.core.modifications import MODIFICATIONS, Modification
+from scan4mc.methylome.calls.columns import Flags, Integers, Numbers
+from scan4mc.methylome.calls.settings import CallSettings
+from scan4mc.methylome.calls.type_names import Unusual
 
 
 class Verdict(IntEnum):
-    """What became of a row. Parsers give the first group; the genome decides the second."""
+    """What became of a row. The readers give the first group, and the genome decides the second."""
 
     CALL = auto()
+    UNTYPED = auto()
+    PARTIAL = auto()
     UNMODIFIED = auto()
-    UNMODIFIED_IN_MOTIF = auto()
     UNDETECTED = auto()
-    OTHER_TYPE = auto()
-    UNIDENTIFIED = auto()
     LOW_COVERAGE = auto()
     LOW_QV = auto()
     LOW_IDENTIFICATION_QV = auto()
-    LOW_FRACTION = auto()
+    READ_ERRORS = auto()
+    OTHER_TYPE = auto()
+    MERGED_TYPES = auto()
+    UNKNOWN_TYPE = auto()
 
     UNKNOWN_NAME = auto()
     PAST_END = auto()
-    NOT_C = auto()
+    WRONG_BASE = auto()
     OTHER_CONTEXT = auto()
+    NOT_C_OR_A = auto()
     OUTSIDE_REGIONS = auto()
-    NO_WINDOW = auto()
     REPEATED = auto()
 
 
+USABLE = (Verdict.CALL, Verdict.UNTYPED, Verdict.PARTIAL, Verdict.UNMODIFIED, Verdict.UNDETECTED)
+
 REASONS = {
-    Verdict.CALL: "used as 4mC",
+    Verdict.CALL: "used as {modification}",
+    Verdict.UNTYPED: "of no identified type, used for the motif that they lie on",
+    Verdict.PARTIAL: "used as partly modified, under --min-fraction",
     Verdict.UNMODIFIED: "used as unmodified",
-    Verdict.UNMODIFIED_IN_MOTIF: "used as unmodified, in a pileup of chosen motifs",
     Verdict.UNDETECTED: "motif sites that were not detected",
-    Verdict.OTHER_TYPE: "another modification, such as 6mA or 5mC",
-    Verdict.UNIDENTIFIED: "modified_base, of no identified type",
     Verdict.LOW_COVERAGE: "under --min-coverage",
     Verdict.LOW_QV: "under --min-qv",
     Verdict.LOW_IDENTIFICATION_QV: "under --min-identification-qv",
-    Verdict.LOW_FRACTION: "partly modified, under --min-fraction",
+    Verdict.READ_ERRORS: "at a place where most reads have another base",
+    Verdict.OTHER_TYPE: "of another modification, such as 5hmC",
+    Verdict.MERGED_TYPES: "of a code such as C, which merges 4mC with 5mC (from modkit --combine-mods)",
+    Verdict.UNKNOWN_TYPE: "of a type that is not a known name of a modification",
     Verdict.UNKNOWN_NAME: "on a record that the genome does not have",
     Verdict.PAST_END: "past the end of their record",
-    Verdict.NOT_C: "not on a C",
+    Verdict.WRONG_BASE: "not on a C (or on an A, for 6mA)",
     Verdict.OTHER_CONTEXT: "in another context than the genome has",
+    Verdict.NOT_C_OR_A: "of no identified type, on a G or T",
     Verdict.OUTSIDE_REGIONS: "outside the regions",
-    Verdict.NO_WINDOW: "without 20 known bases on each side",
     Verdict.REPEATED: "repeats of another call",
 }
 
-Lines = Iterable[tuple[int, str]]
-"""Numbered from 1."""
-Row = tuple[int, str, int, bool, Verdict, str, int]
-"""Line, record name, 0-based position, whether on the minus strand, verdict, context or "", and the distance
-to the other strand's C if strands were combined, or 0. A plain tuple, as there may be tens of millions."""
+NO_TYPE = len(MODIFICATIONS)
+"""A row's type is the place of its modification in MODIFICATIONS, or this. Its base then decides."""
 
-NAMES_OF_4MC = frozenset({"21839", "m4c", "4mc"})
-NAMES_OF_OTHER_TYPES = frozenset({"m6a", "6ma", "m5c", "5mc", "5hmc", "a", "m", "h"})
-UNIDENTIFIED_TYPE = "modified_base"
-
-_MAX_DIGITS = 15
+_VERDICT_OF_UNUSUAL = {
+    Unusual.UNTYPED: Verdict.UNTYPED,
+    Unusual.MERGED: Verdict.MERGED_TYPES,
+    Unusual.OTHER: Verdict.OTHER_TYPE,
+    Unusual.NOT_UNDERSTOOD: Verdict.UNKNOWN_TYPE,
+}
 
 
-def verdict_of_type(name: str) -> Verdict:
-    """CALL for any spelling of 4mC, which the cut-offs may still turn down."""
-    if name.lower() in NAMES_OF_4MC:
-        return Verdict.CALL
-    return Verdict.UNIDENTIFIED if name == UNIDENTIFIED_TYPE else Verdict.OTHER_TYPE
+@dataclass(frozen=True, eq=False)
+class RowBatch:
+    """Each array has an element for each row. A figure that a row does not give is NaN."""
+
+    line: Integers
+    names: Sequence[str]
+    name: NDArray[np.int32]
+    """An index into `names`."""
+    position: Integers
+    """Counted from 0."""
+    minus: Flags
+    type: Integers
+    verdict: Integers
+    level: Numbers | None = None
+    """The share of reads that are modified."""
+    coverage: Numbers | None = None
+    qv: Numbers | None = None
+    partner: Integers | None = None
+    """Where strands were combined, the distance to the same base on the minus strand, and otherwise 0."""
+    context: NDArray[np.uint8] | None = None
+    """The codes of the window that a row states, read on its own strand, or unknown bases."""
 
 
-def parse_position(text: str, what: str) -> int:
-    if not text.isdecimal() or len(text) > _MAX_DIGITS:
-        raise InputError(f"the {what}, {text[:40]!r}, is not a position in plain digits")
-    return int(text)
+def types_and_verdicts(
+    meanings: Iterable[Modification | Unusual | None], word: NDArray[np.int32]
+) -> tuple[Integers, Integers]:
+    """Each row's type, and CALL unless the type rules that out. None is a call that names no type."""
+    pairs = []
+    for meaning in meanings:
+        if isinstance(meaning, Modification):
+            pairs.append((list(MODIFICATIONS).index(meaning.name), Verdict.CALL))
+        else:
+            pairs.append((NO_TYPE, Verdict.CALL if meaning is None else _VERDICT_OF_UNUSUAL[meaning]))
+    types, verdicts = np.array(pairs, np.int64).T
+    return types[word], verdicts[word]
 
 
-def parse_number(text: str, what: str, highest: float = 1e15) -> float:
-    try:
-        if 0 <= (number := float(text)) <= highest:
-            return number
-    except ValueError:
-        pass
-    bounds = f"from 0 to {highest:g}" if highest <= 100 else "of 0 or more"
-    raise InputError(f"the {what}, {text[:40]!r}, is not a number {bounds}")
+def judge_levels(verdict: Integers, level: Numbers, coverage: Numbers | None, settings: CallSettings) -> None:
+    """Turn each CALL that has too few reads, or too few modified ones, into its proper verdict."""
+    is_judged = verdict == Verdict.CALL
+    verdict[is_judged & (level < settings.min_fraction)] = Verdict.PARTIAL
+    verdict[is_judged & (level <= settings.max_unmodified_fraction)] = Verdict.UNMODIFIED
+    if coverage is not None:
+        verdict[is_judged & (coverage < max(settings.min_coverage, 1))] = Verdict.LOW_COVERAGE
 
 
-def is_minus(strand: str) -> bool:
-    if strand not in ("+", "-"):
-        raise InputError(f"the strand is {strand[:40]!r}; a call needs + or -")
-    return strand == "-"
+def is_among(verdict: Integers, chosen: Sequence[Verdict]) -> Flags:
+    table = np.zeros(max(Verdict) + 1, bool)
+    table[list(chosen)] = True
+    return table[verdict]

@@ -1,4 +1,4 @@
-"""Which rows of a calls file count. Light enough for `--help`."""
+"""Which rows of a calls file count. This module is light enough for `--help` to import."""
 
 from dataclasses import dataclass
 
@@ -13,15 +13,15 @@ _MAX_UNMODIFIED_FRACTION = 0.2
 @dataclass(frozen=True)
 class CallSettings:
     min_qv: float = 30
-    """GFF: the least detection QV."""
+    """The least detection QV of a call in GFF."""
     min_identification_qv: float = 0
-    """GFF: the least confidence that the modification is 4mC."""
+    """The least confidence in the type of a call in GFF."""
     min_coverage: float = 10
-    """GFF and bedMethyl: the fewest reads."""
+    """The fewest reads that make a base measured."""
     min_fraction: float = 0.66
-    """bedMethyl: the least share of reads modified. Motif tables: the least share of sites detected."""
+    """The least share of reads modified in a call, and of sites detected in a row of a motif table."""
     combined_motif: str | None = None
-    """bedMethyl: the motif whose strands were combined, as in modkit: "CCGG,0"."""
+    """The motif whose strands were combined in a bedMethyl file, as modkit had it, such as "CCGG,0"."""
 
     def __post_init__(self) -> None:
         for name in ("min_qv", "min_identification_qv", "min_coverage"):

@@ -19,6 +19,7 @@ _LABEL_PARTS = re.compile(r"[\s,;:|/_=().-]+")
 
 TYPE_OF_BASE = {MODIFICATIONS[name].base: MODIFICATIONS[name] for name in ("4mC", "6mA")}
 """What a modified base is taken for if its file does not say. PacBio, which does that, hardly sees 5mC."""
+NOTE_ON_BASES = "Rows with no type are typed by their bases: a C as 4mC, and an A as 6mA."
 
 
 class Unusual(Enum):

@@ -1,66 +1,78 @@
-"""Counting the called and the unmodified sites that match a pattern, 64 sites to a word."""
+"""Counting the modified and the unmodified sites that match a pattern, 64 sites at a time.
 
+The search asks thousands of times how many sites match a pattern, and what bases those sites have in each
+column. So the windows are stored on their side: a word holds one bit for each of 64 sites, which says whether
+the site has a given base in a given column. Matching is then an AND of words, and counting is a popcount.
+
+    sites             TGATC  AGATC  TCATG
+    G before the A    1      1      0
+    T after it        1      1      1
+    GAT               1      1      0      2 sites
+
+The sites are sorted by their nearest bases first. Those of one motif then share few words, and the other
+words are skipped.
+"""
+
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from scan4mc.core.alphabet import WINDOW, Codes
-from scan4mc.genome.sites import Positions, windows_at
-from scan4mc.methylome.calls.calls import Calls, State
-from scan4mc.methylome.calls.motif import HAS_BASE, Pattern
+from scan4mc.core.alphabet import BASES, FLANK, WINDOW, Codes, G, T
+from scan4mc.core.jit import kernel
+from scan4mc.encodings.packed import popcount
+from scan4mc.genome.sites import Positions
+from scan4mc.methylome.calls.calls import MODIFIED, Calls, State
+from scan4mc.methylome.discovery.patterns import Pattern
 
 Bits = NDArray[np.uint64]
 BaseCounts = NDArray[np.float64]
-"""The first axis is (called, unmodified)."""
+"""The first axis is (modified, unmodified)."""
 
-_MAX_CALLED = 1 << 20
-_MAX_UNMODIFIED = 1 << 22
+# A partly modified site counts this much as modified, and the rest as unmodified. A motif that is modified
+# in half of the reads then stands out, and yet is not taken for one with a motif that is fully modified.
+_WEIGHT_OF_PARTIAL = 1 / 3
+_RANK_BITS = 22
+_MAX_SITES = 1 << _RANK_BITS
 _ROUGH_SITES = 1 << 17
-_SITES_PER_BATCH = 1 << 14
-_CENTRAL_32 = slice(4, 36)
+_SORTED_FLANK = 10
+_WORD = 64
+_BASES = len(BASES)
+# A base without a row counts as unmodified here, so that no motif is wider than what was measured.
+_SEARCHED = (State.UNLISTED, State.UNMODIFIED, *MODIFIED)
 
 
 @dataclass(frozen=True, eq=False)
 class SiteBits:
     planes: Bits
-    """By column, base and word: a bit for each site that has that base there."""
+    """planes[word, column, base] has a bit for each site of that word that has that base in that column."""
     active: Bits
-    weight: float = 1
-    """How many sites each one stands for."""
+    """The sites that have not been set aside."""
 
     @classmethod
-    def of(cls, codes: Codes, sites: Positions, weight: float = 1) -> Self:
-        planes = np.zeros((WINDOW, 4, -(-len(sites) // 64) * 8), np.uint8)
-        for start in range(0, len(sites), _SITES_PER_BATCH):
-            columns = windows_at(codes, sites[start : start + _SITES_PER_BATCH]).T.copy()
-            for base in range(4):
-                packed = np.packbits(columns == base, axis=1)
-                planes[:, base, start // 8 : start // 8 + packed.shape[1]] = packed
-        words = planes.view(np.uint64)
-        return cls(words, np.bitwise_or.reduce(words[0]), weight)
+    def of(cls, codes: Codes, sites: Positions) -> Self:
+        planes = np.zeros((-(-len(sites) // _WORD), WINDOW, _BASES), np.uint64)
+        _fill_planes(codes, np.ascontiguousarray(sites), planes)
+        return cls(planes, np.bitwise_or.reduce(planes[:, FLANK], axis=1))
 
     def matching(self, pattern: Pattern) -> Bits:
-        found = self.active
+        found = self.active.copy()
         for column, bases in pattern:
-            found = found & np.bitwise_or.reduce(self.planes[column, HAS_BASE[bases]])
+            _keep_matches(self.planes, column, bases, found)
         return found
 
-    def total(self, pattern: Pattern) -> float:
-        return self.weight * int(np.bitwise_count(self.matching(pattern)).sum())
+    def total(self, pattern: Pattern) -> int:
+        return int(np.bitwise_count(self.matching(pattern)).sum())
 
-    def in_column(self, pattern: Pattern, column: int) -> NDArray[np.float64]:
-        return self.weight * np.bitwise_count(self.planes[column] & self.matching(pattern)).sum(1, np.float64)
+    def profile(self, pattern: Pattern) -> NDArray[np.int64]:
+        """The matching sites by column and base."""
+        counts = np.zeros(WINDOW * _BASES, np.int64)
+        _count_bases(self.planes.reshape(-1, len(counts)), self.matching(pattern), counts)
+        return counts.reshape(WINDOW, _BASES)
 
-    def profile(self, pattern: Pattern) -> NDArray[np.float64]:
-        found, planes = self.matching(pattern), self.planes
-        if 4 * np.count_nonzero(found) < len(found):
-            words = np.flatnonzero(found)
-            found, planes = found[words], planes.take(words, axis=2)
-        return self.weight * np.bitwise_count(planes & found).sum(2, np.uint32).astype(np.float64)
-
-    def without(self, patterns: list[Pattern]) -> Self:
+    def without(self, patterns: Sequence[Pattern]) -> Self:
         active = self.active
         for pattern in patterns:
             active = active & ~self.matching(pattern)
@@ -69,47 +81,107 @@ class SiteBits:
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    called: SiteBits
-    unmodified: SiteBits
+    """The called, the partly modified and the unmodified sites of one modification."""
+
+    groups: tuple[SiteBits, ...]
+    step: int = 1
+    """How many unmodified sites each one in the sample stands for."""
 
     def total(self, pattern: Pattern = ()) -> BaseCounts:
-        return np.array([self.called.total(pattern), self.unmodified.total(pattern)])
-
-    def in_column(self, pattern: Pattern, column: int) -> BaseCounts:
-        """The matching sites by their base in one column."""
-        return np.array([self.called.in_column(pattern, column), self.unmodified.in_column(pattern, column)])
+        return self._weighed(*(group.total(pattern) for group in self.groups))
 
     def profile(self, pattern: Pattern) -> BaseCounts:
-        """The matching sites by column and base."""
-        return np.array([self.called.profile(pattern), self.unmodified.profile(pattern)])
+        return self._weighed(*(group.profile(pattern) for group in self.groups))
 
-    def without(self, patterns: list[Pattern]) -> Self:
-        return type(self)(self.called.without(patterns), self.unmodified.without(patterns))
+    def without(self, patterns: Sequence[Pattern]) -> Self:
+        return replace(self, groups=tuple(group.without(patterns) for group in self.groups))
+
+    def _weighed(self, called: object, partial: object, unmodified: object) -> BaseCounts:
+        weights = np.array([[1, _WEIGHT_OF_PARTIAL, 0], [0, 1 - _WEIGHT_OF_PARTIAL, self.step]])
+        counts = np.array([called, partial, unmodified], np.float64)
+        return (weights @ counts.reshape(3, -1)).reshape(2, *counts.shape[1:])
 
 
-def gather_evidence(calls: Calls) -> tuple[Evidence, Evidence]:
-    """The sites to judge motifs on, and a thinner sample to search on.
+def gather_evidence(calls: Calls, modification: str, overruled: Positions) -> tuple[Evidence, Evidence]:
+    """The sites to judge motifs on, and a thinner sample to search on. `overruled` count as unmodified.
 
     Copies of a repeat count once, since a caller's mistake recurs in each and would pass for a motif.
     """
-    called = calls.sites([State.CALLED], _MAX_CALLED)
-    sites = np.concatenate([called, calls.sites([State.UNMODIFIED], _MAX_UNMODIFIED)])
-    sites.sort()
-    # In the order of their bases, similar sites share words, and every n-th one is a stratified sample.
-    sites = sites[np.unique(_keys(calls.codes, sites), return_index=True)[1]]
-    is_called = calls.states[sites] == State.CALLED
-    called_bits, unmodified = SiteBits.of(calls.codes, sites[is_called]), sites[~is_called]
-    step = max(len(unmodified) // _ROUGH_SITES, 1)
-    return (
-        Evidence(called_bits, SiteBits.of(calls.codes, unmodified)),
-        Evidence(called_bits, SiteBits.of(calls.codes, unmodified[::step].copy(), step)),
-    )
+    track = calls.tracks[modification]
+    sites = track.sites(_SEARCHED, _MAX_SITES)
+    keys = _sort_keys(calls.codes, sites)
+    keys.sort()
+    is_first_copy = np.diff(keys >> _RANK_BITS, prepend=-1) != 0
+    sites = sites[keys[is_first_copy] & (_MAX_SITES - 1)]
+
+    states = track.states.copy()
+    states[overruled] = State.UNMODIFIED
+    states = states[sites]
+    called = SiteBits.of(calls.codes, sites[states > State.PARTIAL.value])
+    partial = SiteBits.of(calls.codes, sites[states == State.PARTIAL.value])
+    unmodified = sites[states < State.PARTIAL.value]
+    evidence = Evidence((called, partial, SiteBits.of(calls.codes, unmodified)))
+    if (step := len(unmodified) // _ROUGH_SITES) < 2:
+        return evidence, evidence
+    # In sorted order, every n-th site makes a stratified sample.
+    return evidence, Evidence((called, partial, SiteBits.of(calls.codes, unmodified[::step])), step)
 
 
-def _keys(codes: Codes, sites: Positions) -> Bits:
-    keys = np.empty(len(sites), np.uint64)
-    for start in range(0, len(sites), _SITES_PER_BATCH):
-        batch = slice(start, start + _SITES_PER_BATCH)
-        words = windows_at(codes, sites[batch])[:, _CENTRAL_32].copy().view(np.uint64)
-        keys[batch] = words[:, 0] | words[:, 1] << 2 | words[:, 2] << 4 | words[:, 3] << 6
+@kernel
+def _sort_keys(codes: Codes, sites: Positions) -> Positions:
+    """Each site's neighbours on its own strand, two bits each and the nearest highest, and then its rank."""
+    keys = np.empty(len(sites), np.int64)
+    for rank in range(len(sites)):
+        site = sites[rank]
+        minus = codes[site] >= G
+        direction, complement = 1 - 2 * minus, T * minus
+        key = 0
+        for distance in range(1, _SORTED_FLANK + 1):
+            after = (codes[np.uint64(site + direction * distance)] ^ complement) & T
+            before = (codes[np.uint64(site - direction * distance)] ^ complement) & T
+            key = key << 4 | after << 2 | before
+        keys[rank] = key << _RANK_BITS | rank
     return keys
+
+
+@kernel
+def _fill_planes(codes: Codes, sites: Positions, planes: Bits) -> None:
+    windows = np.empty((WINDOW, _WORD), np.uint8)
+    for word in range(len(planes)):
+        count = min(_WORD, len(sites) - word * _WORD)
+        for bit in range(count):
+            site = sites[word * _WORD + bit]
+            minus = codes[site] >= G
+            direction, complement = 1 - 2 * minus, T * minus
+            for column in range(WINDOW):
+                # An unknown base stays above T when it is complemented.
+                windows[column, bit] = codes[np.uint64(site + direction * (column - FLANK))] ^ complement
+        for column in range(WINDOW):
+            low = high = unknown = np.uint64(0)
+            for bit in range(count):
+                code, place = np.uint64(windows[column, bit]), np.uint64(bit)
+                low |= (code & np.uint64(1)) << place
+                high |= (code >> np.uint64(1) & np.uint64(1)) << place
+                unknown |= (code >> np.uint64(2)) << place
+            known = ~unknown & (~np.uint64(0) >> np.uint64(_WORD - count))
+            planes[word, column, 0], planes[word, column, 1] = known & ~high & ~low, known & ~high & low
+            planes[word, column, 2], planes[word, column, 3] = known & high & ~low, known & high & low
+
+
+@kernel
+def _keep_matches(planes: Bits, column: int, bases: int, found: Bits) -> None:
+    for word in range(len(found)):
+        if found[word]:
+            allowed = np.uint64(0)
+            for base in range(_BASES):
+                if bases >> base & 1:
+                    allowed |= planes[word, column, base]
+            found[word] &= allowed
+
+
+@kernel
+def _count_bases(planes: Bits, found: Bits, counts: NDArray[np.int64]) -> None:
+    for word in range(len(found)):
+        if found[word]:
+            for plane in range(len(counts)):
+                counts[plane] += np.int64(popcount(planes[word, plane] & found[word]))

@@ -1,4 +1,4 @@
-"""The lowest score that is a call."""
+"""Choosing the lowest score that is a call, on the blocks that are set aside for it."""
 
 import numpy as np
 from scipy.special import expit, logit
