@@ -1,4 +1,4 @@
-"""scan4mc report SITES.parquet"""
+"""scan4mc report SITES"""
 
 import argparse
 
@@ -6,7 +6,7 @@ from scan4mc.cli.options import add_quiet_option, add_threads_option, compile_no
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("sites", metavar="SITES.parquet", help="the Parquet output of a scan, or of `sites`")
+    parser.add_argument("sites", metavar="SITES", help="a scan's Parquet file, or any output of `sites`")
     parser.add_argument("-o", "--output", metavar="FILE.html", help="the page to write")
     parser.add_argument("--figures", metavar="DIR", help="save each figure of the page there as SVG")
     parser.add_argument("--genome", metavar="FILE", help="the genome that was scanned, for a sequence logo")
@@ -20,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from scan4mc.reports.scan import write_report
+    from scan4mc.reports.write import write_report
 
     with compile_notice(args):
         write_report(

@@ -1,1 +1,1 @@
-"""Pages and figures: the scan report, the plots, and the shell that every page shares."""
+"""Pages and figures: the reports of scans, of a lab's calls and of batches, and the plots that they share."""

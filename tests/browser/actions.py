@@ -19,6 +19,8 @@ _OUTSIDE_THE_SCREEN = """() => [...document.querySelectorAll("main *:not(svg *, 
 _SMALLEST_FIGURE_TEXT = """() => Math.min(99, ...[...document.querySelectorAll("svg text")]
     .filter((text) => text.textContent.length > 2 && text.getBoundingClientRect().width)
     .map((text) => Math.min(text.getBoundingClientRect().width, text.getBoundingClientRect().height)))"""
+_TEXT_WITHOUT_DRAWINGS = """rows => rows.map((row) =>
+    [...row.cells].map((cell) => (cell.querySelector("svg") ? "" : cell.textContent)).join(""))"""
 
 
 def press(page, name):
@@ -85,8 +87,12 @@ def printed_sheets(page, **paper):
 
 
 def assert_prints_whole(page):
-    """On A4 and Letter, each row of each table is there from end to end, and each figure is on one sheet."""
-    rows = [squeezed(row) for row in page.locator("tr:not(:has(svg))").all_text_contents()]
+    """On A4 and Letter, each row is whole and on a sheet with all its headings, and each figure is whole."""
+    rows = [
+        [squeezed(table.locator("thead").text_content()), squeezed(row)]
+        for table in page.locator("table").all()
+        for row in table.locator("tbody tr").evaluate_all(_TEXT_WITHOUT_DRAWINGS)
+    ]
     figures = [
         [squeezed(text) for text in figure.locator("h2, h3, .page-layout text").all_text_contents()]
         for figure in page.locator(".whole:has(figure)").all()
@@ -94,6 +100,5 @@ def assert_prints_whole(page):
     assert rows
     for paper in ("A4", "Letter"):
         sheets = printed_sheets(page, format=paper)
-        assert [row for row in rows if not any(row in sheet for sheet in sheets)] == [], paper
-        for texts in figures:
+        for texts in rows + figures:
             assert any(all(text in sheet for text in texts) for sheet in sheets), (paper, texts)

@@ -12,7 +12,8 @@ from markupsafe import Markup
 import scan4mc
 from scan4mc.genome.open import open_genome
 from scan4mc.models.pvalues import PValueTable
-from scan4mc.reports.scan import contexts, findings, scan_file, tracks, write_report
+from scan4mc.reports.scan import contexts, findings, scan_file, tracks
+from scan4mc.reports.write import write_report
 from tests.pages.samples import BACTERIUM, GENES, genbank_text, plant_enzymes
 from tests.reference import RECORDS, fasta_text, naive_sites, random_dna, reverse_complement
 

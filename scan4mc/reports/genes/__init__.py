@@ -16,8 +16,7 @@ from scan4mc.genome.genes import Annotation
 from scan4mc.genome.genome import Genome
 from scan4mc.reports.plots import COLOURS, GREY, Chart, add_panels, draw_chart
 
-PROFILE_REACH = 1000
-PROFILE_BIN = 50
+PROFILE_EDGES = range(-1000, 1001, 50)
 
 _COLOUR_OF = dict(zip(MODIFICATIONS, COLOURS, strict=False))
 _REGION_NAMES = {
@@ -35,8 +34,7 @@ class GeneCounts(NamedTuple):
 
 
 def count_by_genes(sites: StrPath, annotation: StrPath | Annotation, genome: Genome | None) -> GeneCounts:
-    edges = range(-PROFILE_REACH, PROFILE_REACH + 1, PROFILE_BIN)
-    with open_annotator(sites, annotation, genome, profile_edges=edges) as annotator:
+    with open_annotator(sites, annotation, genome, profile_edges=PROFILE_EDGES) as annotator:
         annotator.count_all()
         return GeneCounts(annotator.gene_map, annotator.summary())
 
@@ -49,7 +47,7 @@ def gene_values(summary: AnnotationSummary, calls: str = "Calls") -> dict[str, A
         "summary": summary,
         "calls": calls,
         "region_names": _REGION_NAMES,
-        "profile_bin": PROFILE_BIN,
+        "profile_bin": PROFILE_EDGES.step,
         "enrichment": _enrichment_chart(summary.regions, calls) if has_enrichment else None,
         "profile": _profile_chart(summary.profile, calls) if has_profile else None,
     }

@@ -15,6 +15,9 @@ from scan4mc.core.motifs import Motif
 from scan4mc.reports.plots.figures import PAGE_WIDTH, PHONE_WIDTH, new_figure, svg_file
 from scan4mc.reports.plots.logo import draw_motif_logo
 
+# A metagenome can have thousands of motifs, and a page shows no more than this.
+MOST_MOTIF_LOGOS = 200
+
 _MOTIF_LETTER_INCHES = 0.16
 _MOTIF_LOGO_INCHES = 0.36
 

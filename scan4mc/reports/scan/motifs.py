@@ -6,10 +6,8 @@ from typing import Any, NamedTuple
 
 from scan4mc.core.motifs import Motif
 from scan4mc.reports.plots import Chart, motif_chart
+from scan4mc.reports.plots.chart import MOST_MOTIF_LOGOS
 from scan4mc.scanning.summary import ScanSummary
-
-# A metagenome can have thousands, and each needs a logo.
-SHOWN_MOTIFS = 200
 
 
 class MotifLine(NamedTuple):
@@ -35,13 +33,13 @@ def motif_values(summary: ScanSummary) -> dict[str, Any]:
             list(zip_longest(entry["genes"], entry["nearest"])),
             entry["sites"],
         )
-        for entry in described[:SHOWN_MOTIFS]
+        for entry in described[:MOST_MOTIF_LOGOS]
     ]
     found = {entry["modification"] for entry in described}
     return {
         "motif_lines": lines,
         "origins": {entry["origin"] for entry in described},
-        "other_motifs": list(dict.fromkeys(map(_motif_of, summary.other_motifs or [])))[:SHOWN_MOTIFS],
+        "other_motifs": list(dict.fromkeys(map(_motif_of, summary.other_motifs or [])))[:MOST_MOTIF_LOGOS],
         "absent_modifications": [name for name in summary.model["modifications"] if name not in found],
     }
 
