@@ -8,11 +8,12 @@ import time
 from collections.abc import Callable, Sized
 from functools import partial
 
+import numpy as np
+
 from benchmarks.common import print_table
 from references.encodings import reference_for
-from scan4mc.core.alphabet import decode_windows
+from scan4mc.core.alphabet import FLANK, WINDOW, C, decode_windows
 from scan4mc.encodings import ENCODINGS
-from tests.encodings.samples import labelled_windows, random_windows
 
 LEAST_RATIO = 20
 BATCH = 512
@@ -20,7 +21,7 @@ TRAINING_WINDOWS = 1000
 
 
 def windows_per_second(encode: Callable[[], Sized]) -> float:
-    """In CPU time, at the best of three rounds of at least 30 ms, after a call that compiles."""
+    """The best rate of three rounds of at least 30 ms of CPU time, after a call that compiles."""
     encode()
     rates = []
     for _ in range(3):
@@ -32,8 +33,10 @@ def windows_per_second(encode: Callable[[], Sized]) -> float:
 
 
 def main() -> int:
-    training, labels = labelled_windows(TRAINING_WINDOWS)
-    windows = random_windows(BATCH, seed=7)
+    drawn = np.random.default_rng(0).integers(4, size=(TRAINING_WINDOWS + BATCH, WINDOW), dtype=np.uint8)
+    drawn[:, FLANK] = C
+    training, windows = np.split(drawn, [TRAINING_WINDOWS])
+    labels = np.arange(TRAINING_WINDOWS) % 2 == 0
     texts = decode_windows(windows[:8])
     rows = []
     for name, unfitted in ENCODINGS.items():

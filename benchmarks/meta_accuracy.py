@@ -1,21 +1,23 @@
 """Meta-4mCpred beside Tables 1 and 2 of Manavalan et al. 2019, and the cost of reducing its SVMs.
 
-python -m benchmarks.meta_accuracy [--only cross-validation|independent]. It resumes where it was stopped.
+python -m benchmarks.meta_accuracy [--only independent|cross-validation] [--folds N]
+It resumes where it was stopped.
 """
 
 import argparse
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from benchmarks.common import print_table
-from benchmarks.resumable import cross_validated, remembered
+from benchmarks.resumable import remembered
 from scan4mc import load_model
+from scan4mc.analysis.evaluation import cross_validate
 from scan4mc.analysis.metrics import classification_metrics
 from scan4mc.methods.meta_4mcpred import METHOD
 from scan4mc.methods.method import CHEN_SPECIES
 from scan4mc.training.background.window_set import WindowSet
 from scan4mc.training.datasets import load_dataset
-from scan4mc.training.first_use import model_key
 from scan4mc.training.fitting import fit_scorer
 
 MEASURES = ("mcc", "acc", "sn", "sp", "auc")
@@ -40,41 +42,54 @@ TABLE_2 = {
 def print_beside(title, paper, ours):
     print(f"{title}, as ours (the paper's)\n")
     measures = MEASURES[: len(paper[CHEN_SPECIES[0]])]
-    pairs = np.array([[[getattr(ours[name], key) for key in measures], paper[name]] for name in CHEN_SPECIES])
+    pairs = np.array([[[ours[name][key] for key in measures], paper[name]] for name in CHEN_SPECIES])
     rows = zip([*CHEN_SPECIES, "mean"], [*pairs, pairs.mean(axis=0)], strict=True)
     header = ["Species", *({"sn": "Sn", "sp": "Sp"}.get(key, key.upper()) for key in measures)]
     print_table(header, ([name, *(f"{a:.3f} ({b:.3f})" for a, b in pair.T)] for name, pair in rows))
 
 
-def cross_validation():
-    ours = {name: classification_metrics(*cross_validated(METHOD, name, 10)) for name in CHEN_SPECIES}
-    print_beside("10-fold cross-validation, with the whole stack refitted in each fold", TABLE_1, ours)
+@remembered
+def cross_validated(species, folds):
+    return cross_validate(f"chen/{species}", method=METHOD.name, folds=folds, exact=True).mean
 
 
-def independent():
+@remembered
+def exact_scores(species):
+    scorer = fit_scorer(METHOD.name, *load_dataset(f"chen/{species}"), species=species, exact=True)
+    return scorer.score(load_dataset(f"manavalan/{species}").windows).tolist()
+
+
+def print_cross_validation(folds):
+    ours = {species: cross_validated(species, folds) for species in CHEN_SPECIES}
+    print_beside(f"{folds}-fold cross-validation, with the exact stack refitted in each fold", TABLE_1, ours)
+
+
+def print_independent():
     shipped, rows = {}, []
     for species in CHEN_SPECIES:
-        training, (windows, labels) = load_dataset(f"chen/{species}"), load_dataset(f"manavalan/{species}")
-
-        def score_exactly(species=species, training=training, windows=windows):
-            return fit_scorer(METHOD.name, *training, species=species, exact=True).score(windows).tolist()
-
-        exact_scores = remembered(f"{model_key(METHOD, species)}.exact", score_exactly)
+        windows, labels = load_dataset(f"manavalan/{species}")
         scores = load_model(species, METHOD.name).score(windows)
-        exact, reduced = (classification_metrics(labels, each) for each in (exact_scores, scores))
-        shipped[species], unseen = reduced, ~WindowSet(training.windows).holds(windows)
-        fresh = classification_metrics(labels[unseen], scores[unseen])
-        figures = exact.acc, reduced.acc, exact.acc - reduced.acc, exact.auc, reduced.auc
-        rows.append([species, *figures, int((~unseen).sum()), fresh.bacc])
+        exact, reduced = (classification_metrics(labels, each) for each in (exact_scores(species), scores))
+        shipped[species] = reduced._asdict()
+        copies = WindowSet(load_dataset(f"chen/{species}").windows).holds(windows)
+        unseen = classification_metrics(labels[~copies], scores[~copies])
+        rows.append([species, exact.acc, reduced.acc, exact.auc, reduced.auc, int(copies.sum()), unseen.bacc])
     print_beside("The shipped weights on the independent sets", TABLE_2, shipped)
-    header = ["ACC, exact", "ACC, shipped", "Cost of reducing", "AUC, exact", "AUC, shipped"]
-    print_table(["Species", *header, "Copies of training windows", "BACC without them"], rows)
+    header = ["Species", "ACC, exact", "ACC, shipped", "AUC, exact", "AUC, shipped"]
+    print_table([*header, "Copies of training windows", "BACC without them"], rows)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=("independent", "cross-validation"))
+    parser.add_argument("--folds", type=int, default=10, help="(default: %(default)s, as in the paper)")
+    args = parser.parse_args()
+    if args.only != "cross-validation":
+        print_independent()
+    if args.only != "independent":
+        print_cross_validation(args.folds)
 
 
 if __name__ == "__main__":
-    parts = {"independent": independent, "cross-validation": cross_validation}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=parts)
-    only = parser.parse_args().only
-    for part in [only] if only else parts:
-        parts[part]()
+    with threadpool_limits(1):
+        main()

@@ -1,41 +1,51 @@
-"""Results that are computed once, so that a long benchmark can be stopped and started again."""
+"""Results that are computed once, so that a long benchmark can be stopped and started again.
 
+They are filed under a digest of the code, the weights and the libraries that made them. After any change to
+those, every result is computed anew.
+"""
+
+import functools
+import hashlib
 import json
 from collections.abc import Callable
+from importlib import metadata
+from pathlib import Path
 from typing import Any
 
-import numpy as np
-from sklearn.model_selection import StratifiedKFold
-
+import scan4mc
 from benchmarks.common import RESULTS
 from scan4mc.core.files import staged
-from scan4mc.methods import Method
-from scan4mc.training.datasets import load_dataset
-from scan4mc.training.first_use import model_key
-from scan4mc.training.fitting import fit_scorer
+
+_LIBRARIES = {"jax", "numba", "numpy", "optax", "scikit-learn", "scipy"}
 
 
-def remembered(name: str, compute: Callable[[], Any]) -> Any:
-    """Put everything that the result depends on in its name."""
-    path = RESULTS / "methods" / f"{name}.json"
-    if not path.exists():
-        result = json.dumps(compute())
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with staged(path) as draft:
-            draft.write_text(result)
-    return json.loads(path.read_text())
+def _digest() -> str:
+    installed = sorted(
+        f"{each.name} {each.version}" for each in metadata.distributions() if each.name in _LIBRARIES
+    )
+    digest = hashlib.sha256(repr(installed).encode())
+    for path in sorted([*Path(scan4mc.__file__).parent.rglob("*"), *Path(__file__).parent.glob("*.py")]):
+        if path.is_file() and "__pycache__" not in path.parts:
+            digest.update(path.name.encode() + path.read_bytes())
+    return digest.hexdigest()[:16]
 
 
-def cross_validated(method: Method, species: str, folds: int) -> tuple[np.ndarray, np.ndarray]:
-    """The labels of a method's training set, and scores from exact models that are fitted fold by fold."""
-    windows, labels = load_dataset(*method.training_sets(species))
-    scores = np.empty(len(labels))
-    splits = StratifiedKFold(folds, shuffle=True, random_state=1).split(windows, labels)
-    for fold, (train, test) in enumerate(splits, 1):
+# The digest is taken on import, so that it describes the code that runs, whatever is edited meanwhile.
+_FOLDER = RESULTS / _digest()
 
-        def score_fold(train=train, test=test):
-            scorer = fit_scorer(method.name, windows[train], labels[train], species=species, exact=True)
-            return scorer.score(windows[test]).tolist()
 
-        scores[test] = remembered(f"{model_key(method, species)}.fold-{fold}-of-{folds}", score_fold)
-    return labels, scores
+def remembered(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Keep a function's results on disk. Its arguments are names or numbers, and its result fits in JSON."""
+
+    @functools.wraps(function)
+    def remembering(*arguments: str | int) -> Any:
+        script = Path(function.__code__.co_filename).stem
+        path = _FOLDER / ".".join(map(str, [script, function.__name__, *arguments, "json"]))
+        if not path.exists():
+            result = json.dumps(function(*arguments))
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with staged(path) as draft:
+                draft.write_text(result)
+        return json.loads(path.read_text())
+
+    return remembering

@@ -16,7 +16,7 @@ Features = NDArray[np.float32]
 
 
 class Encoding(ABC):
-    """Windows in, named columns out. It is immutable, so threads share it."""
+    """A way to turn windows into named columns of numbers. It is immutable, so threads share it."""
 
     needs_labels: ClassVar[bool] = False
     """Whether it must be fitted before it can encode."""
@@ -27,7 +27,7 @@ class Encoding(ABC):
 
     @cached_property
     def columns(self) -> tuple[str, ...]:
-        """Each starts with the encoding's name. Positions count from 1, so the site is at 21."""
+        """Each column's name starts with the encoding's. Positions count from 1, so the site is at 21."""
         return tuple(f"{self.name}_{label}" for label in self._labels())
 
     @property

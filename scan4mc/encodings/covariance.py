@@ -1,4 +1,8 @@
-"""How the properties of dinucleotides a few steps apart vary together within a window."""
+"""How the properties of dinucleotides a few steps apart vary together within a window.
+
+Each property, such as twist, turns a window into a series of 40 numbers, from which its mean is taken. The
+column `roll_twist_lag2` is the mean product of the roll at one place and the twist two places further on.
+"""
 
 from collections.abc import Iterable
 from itertools import permutations

@@ -15,7 +15,7 @@ from scan4mc.encodings.labels import Labels, as_labels
 
 
 class FittedEncoding(Encoding):
-    """The table holds it unfitted. Fitting and restoring return a copy."""
+    """An encoding that needs labels. `ENCODINGS` holds it unfitted, and fitting returns a copy."""
 
     needs_labels = True
     _arrays: Tree | None = None

@@ -1,4 +1,9 @@
-"""Multivariate mutual information between neighbouring bases, whose order is ignored."""
+"""Multivariate mutual information between neighbouring bases, whose order is ignored.
+
+With q for a frequency in the window, and AC counted together with CA, a pair has
+I(a, b) = q(ab) * ln(q(ab) / (q(a) * q(b))). A triple adds to that, with h(x) = x * ln(x):
+I(a, b, c) = I(a, b) + h(q(ac) / q(c)) - h(q(abc) / q(bc)). A term with a frequency of 0 counts as 0.
+"""
 
 import math
 from collections.abc import Iterable

@@ -1,4 +1,9 @@
-"""KNN: the share of sites among the training windows nearest to a window."""
+"""KNN: the share of sites among the training windows nearest to a window.
+
+A Hamming distance is a whole number up to 41, so nothing is sorted. The training sites and non-sites are
+counted at each distance, and those counts are read from the nearest outwards. If 8 sites lie at distance 20,
+and 2 sites and 6 non-sites at 21, then the 10 nearest are those 8 and 2 places worth 2/8 each, giving 0.85.
+"""
 
 from collections.abc import Iterable
 from typing import Self

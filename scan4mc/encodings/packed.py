@@ -9,7 +9,7 @@ from scan4mc.core.alphabet import WINDOW, Windows
 from scan4mc.core.jit import intrinsic, kernel
 
 Packed = NDArray[np.uint64]
-"""Of shape (2, n): the high and the low bit of each base, with base i at bit i.
+"""Two rows, which hold the high and the low bit of each base. Base i of a window is bit i of its column.
 
 Two windows differ at the set bits of `(high ^ other_high) | (low ^ other_low)`.
 """
@@ -20,7 +20,7 @@ def _count_bits(_context: Any, integer: Any) -> Any:
 
 
 popcount: Any = intrinsic(_count_bits)
-"""The number of set bits of an integer. For use inside kernels."""
+"""The number of set bits of an integer. Only kernels can call it."""
 
 
 @kernel

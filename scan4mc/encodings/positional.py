@@ -75,7 +75,7 @@ class PositionProfile(Encoding):
         _look_up(word_codes(windows, range(self.k)), self.table, features)
 
 
-class Density(Encoding):
+class RunningFrequency(Encoding):
     """The share of the words so far, from the 5' end, that equal the word at each position."""
 
     def __init__(self, name: str, description: str, k: int) -> None:
@@ -93,8 +93,8 @@ class Density(Encoding):
         _set_densities(word_codes(windows, range(self.k)), 4**self.k, features)
 
 
-class ProfileWithDensity(PositionProfile):
-    """A profile with the density as one more channel."""
+class ProfileWithRunningFrequency(PositionProfile):
+    """A profile with the running frequency, which the papers call density, as one more channel."""
 
     def __init__(self, name: str, description: str, properties: Properties) -> None:
         padded = Properties((*properties.names, "density"), np.pad(properties.values, ((0, 0), (0, 1))))

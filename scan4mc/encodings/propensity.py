@@ -1,4 +1,8 @@
-"""PSTNP: how much commoner the trinucleotide at each position is among sites than among non-sites."""
+"""PSTNP: how much commoner the trinucleotide at each position is among sites than among non-sites.
+
+If AAG starts at position 18 in 30% of the training sites and in 2% of the non-sites, then a window with AAG
+there gets 0.28 in column 18. A training window is taken out of its own class's counts first.
+"""
 
 from collections.abc import Iterable
 from typing import Self

@@ -1,4 +1,9 @@
-"""Pseudo compositions: k-mer frequencies, followed by terms for the order of the words."""
+"""Pseudo compositions: k-mer frequencies, followed by terms for the order of the words.
+
+Frequencies forget where each word stood. So for each lag, a term gives the mean of some measure between words
+that stand so far apart, such as the squared difference in their properties. The terms are weighted, and then
+all columns are divided by 1 plus the terms' sum.
+"""
 
 from collections.abc import Iterable
 

@@ -13,9 +13,9 @@ from scan4mc.encodings.neighbours import Neighbours
 from scan4mc.encodings.positional import (
     ONE_HOT,
     RING_AND_BONDS,
-    Density,
     PositionProfile,
-    ProfileWithDensity,
+    ProfileWithRunningFrequency,
+    RunningFrequency,
     base_shares,
     dinucleotide_bits,
 )
@@ -38,8 +38,10 @@ ENCODINGS: dict[str, Encoding] = {
         *(Kmers(k) for k in range(1, 6)),
         PositionProfile("bpf", "one-hot base at each position", ONE_HOT),
         PositionProfile("dpe", "each dinucleotide as 4 bits, in A, T, C, G order", dinucleotide_bits("ATCG")),
-        Density("lpdf", "running frequency of the dinucleotide at each position", 2),
-        ProfileWithDensity("rfhc", "ring, bonds, group and running frequency of each base", RING_AND_BONDS),
+        RunningFrequency("lpdf", "running frequency of the dinucleotide at each position", 2),
+        ProfileWithRunningFrequency(
+            "rfhc", "ring, bonds, group and running frequency of each base", RING_AND_BONDS
+        ),
         WeightedKmers("dpcp", "2-mer frequencies times 15 properties", _DINUCLEOTIDE.scaled()),
         WeightedKmers("tpcp", "3-mer frequencies times 11 properties", _TRINUCLEOTIDE.scaled()),
         *(
@@ -53,7 +55,7 @@ ENCODINGS: dict[str, Encoding] = {
         PositionProfile("enac", "base composition of each 5-base stretch", base_shares(5)),
         PositionProfile("dbe", "each dinucleotide as 4 bits, in A, C, G, T order", dinucleotide_bits("ACGT")),
         PositionProfile("ncp", "ring, bonds and group of each base", RING_AND_BONDS),
-        Density("anf", "running frequency of the base at each position", 1),
+        RunningFrequency("anf", "running frequency of the base at each position", 1),
         PositionProfile("eiip", "electron-ion interaction pseudopotential of each base", EIIP),
         WeightedKmers("pseeiip", "3-mer frequencies times their pseudopotentials", EIIP.summed(3)),
         Covariance("dac", "auto-covariance of 6 properties at 3 lags", _HELIX, 3, auto=True, cross=False),
@@ -84,7 +86,7 @@ def resolve_encoding(name: str) -> Encoding:
 
 
 def resolve_encodings(names: str | Iterable[str]) -> list[Encoding]:
-    """One or several, each once. Text may hold several names between commas."""
+    """The encodings of these names, each once. A text may hold several names between commas."""
     return list(dict.fromkeys(map(resolve_encoding, split_names(names))))
 
 

@@ -18,7 +18,8 @@ METHOD = Method(
     recipe=Blend(tuple(member.RECIPE for member in _MEMBERS)),
     published="A weighted mean of iDNA4mC, both 4mCPred models, 4mcPred-SVM, 4mcPred-IFL and Meta-4mCpred, "
     "with weights chosen on the independent sets.",
-    chosen="The weights are fitted on the training set's out-of-fold probabilities, so the independent sets "
-    "stay independent.",
+    chosen="The members are our re-implementations, and not the authors' servers. The weights are fitted by "
+    "non-negative regression on the training set's out-of-fold probabilities, so the independent sets stay "
+    "independent. A member whose weight is 0 is left out.",
     reported=independent_of_chen(0.893, 0.924, 0.859, 0.837, 0.837, 0.811),
 )

@@ -15,9 +15,10 @@ METHOD = Method(
     published="Each of 4mcPred-IFL's eight feature sets is read as a signal by three convolutions and a "
     "bidirectional LSTM. A small dense network merges their probabilities.",
     chosen="The layers follow the authors' notebooks. Inputs are standardised, and PseDNC, which is too "
-    "short for these layers, is padded. The merging network is fitted once, on windows that the first stage "
-    "was not fitted on; the notebooks iterate it on predictions for their own training rows. Its set of "
-    "17,808 C. elegans windows was not at hand, so Chen's stands in.",
+    "short for these layers, is padded. The merging network has our training settings. It is fitted once, on "
+    "the sixth of the windows that the first stage held out; the notebooks iterate it on predictions for "
+    "their own training rows. Their further notebook of five classical learners is left out. Its unbalanced "
+    "set of 17,808 C. elegans windows was not at hand, so Chen's stands in.",
     reported={"c_elegans": Reported(0.929, "manavalan/c_elegans", same_split=False)},
     max_per_class=12_000,
 )

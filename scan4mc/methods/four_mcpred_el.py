@@ -23,7 +23,8 @@ METHOD = Method(
     recipe=Vote(tuple(Fit(learner, _BASE_MODELS) for learner in _VOTERS)),
     published="Seven feature sets each train four learners. The same four learners are trained on those 28 "
     "probabilities, and vote.",
-    chosen="The k-mer range, EIIP by position, and the grids, which are Meta-4mCpred's. The score is the "
-    "voters' median probability, so the two middle voters settle a tie.",
+    chosen="The k-mer range, EIIP by position, and the grids. The first stage has Meta-4mCpred's grids, and "
+    "the voters' trees have fixed settings. The score is the voters' median probability, so the two middle "
+    "voters settle a tie.",
     reported={"m_musculus": Reported(0.798, "4mcpred-el/m_musculus/test")},
 )

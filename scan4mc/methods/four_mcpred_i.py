@@ -9,7 +9,7 @@ METHOD = Method(
     citation="He et al. 2018",
     recipe=RECIPE,
     published="An SVM on position-specific trinucleotide propensities (PSTNP).",
-    chosen="The grid. The propensities come from the training windows alone, and each training window is "
-    "left out of its own.",
+    chosen="The grid. The propensities are those of one strand. They come from the training windows alone, "
+    "and each training window is left out of its own.",
     reported=cross_validated_on_chen(0.870, 0.869, 0.823, 0.945, 0.900, 0.907),
 )

@@ -11,7 +11,7 @@ METHOD = Method(
     citation="He et al. 2018",
     recipe=RECIPE,
     published="An SVM on PSTNP and EIIP, ranked by F-score and cut by forward search.",
-    chosen="EIIP is read as the 64 values of PseEIIP. The grid and the steps of the search are ours. PSTNP "
-    "is fitted as for 4mCPred_I.",
+    chosen="EIIP is read as the 64 values of PseEIIP. The grid, the scaling and the steps of the search are "
+    "ours. PSTNP is fitted as for 4mCPred_I.",
     reported=cross_validated_on_chen(0.877, 0.878, 0.834, 0.950, 0.910, 0.909),
 )

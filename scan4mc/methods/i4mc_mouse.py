@@ -8,7 +8,8 @@ METHOD = Method(
     recipe=blended_forests(KMERS, ("ksnc",), ("bpf",), ("eiip",), ("dbe",), ("dpcp",)),
     published="A random forest for each of six encodings, blended by linear regression. That kept k-mers "
     "(10%), KSNC (45%), one-hot bases (25%) and EIIP (20%).",
-    chosen="The encodings' parameters and the forests' settings. The weights are fitted anew.",
+    chosen="The k-mer range, the gaps of KSNC, EIIP by position, and the forests' settings. The weights are "
+    "fitted anew, as for i4mC-ROSE.",
     reported={"m_musculus": Reported(0.816, "i4mc-mouse/m_musculus/test")},
     own_training_sets={"m_musculus": "i4mc-mouse/m_musculus/train"},
     max_per_class=MANY_PER_CLASS,

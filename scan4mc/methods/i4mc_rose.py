@@ -16,7 +16,8 @@ METHOD = Method(
     published="A random forest for each of six encodings, blended by linear regression. For F. vesca that "
     "kept KSNC (25%), one-hot bases (45%) and EIIP (30%).",
     chosen="The k-mer range, the gaps of KSNC, EIIP by position, and the forests' settings. The weights are "
-    "fitted anew, and none is negative. Its F. vesca set was not at hand, so iDNA-MS's stands in.",
+    "fitted anew, with no intercept and none negative, so other encodings than the paper's may be kept. Its "
+    "F. vesca set was not at hand, so iDNA-MS's stands in.",
     reported={
         "f_vesca": Reported(0.797, "idna-ms/f_vesca/test", same_split=False),
         "r_chinensis": Reported(None, "rosa/r_chinensis/test"),

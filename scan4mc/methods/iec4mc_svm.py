@@ -11,7 +11,9 @@ METHOD = Method(
     ),
     published="Six encodings give 10,060 features. LightGBM ranks them, the best 250 go through forward "
     "search, and the 187 that remain train an SVM.",
-    chosen="The encodings' parameters, which give 9,476 features. scikit-learn's gradient boosting ranks "
-    "them, in place of LightGBM. The steps of the search and the grid are ours.",
+    chosen="The encodings' parameters, which give 9,476 features. The comparison's table lists other "
+    "encodings than its text, and we follow the text. scikit-learn's gradient boosting ranks them, in place "
+    "of LightGBM. The scaling, the grid and the steps of the search are ours, and the search chooses anew "
+    "how many features remain.",
     reported={"e_coli": Reported(0.832, "manavalan/e_coli")},
 )

@@ -14,7 +14,7 @@ FEATURE_SETS = {
     "F14": ("bpf", "rfhc"),
 }
 
-# Sets that know where a base stands hold more signal, and repay larger models.
+# Feature sets that record the position of each base hold more signal, so they get larger models.
 _ON_POSITIONS: dict[str, Learner] = {
     "SVM": Svm(gamma=(0.25, 0.5, 1, 2), cost=(1, 4), centres=48),
     "RF": RandomForest(mtry=(1, 2), nsplit=(10,)),
@@ -53,8 +53,10 @@ METHOD = Method(
     published="Fourteen feature sets, from seven encodings, each train an SVM, a random forest, extremely "
     "randomised trees and gradient boosting. Their 56 probabilities feed an SVM.",
     chosen="The contents of F11 to F13, the numbering of F1 to F5, F9 and F10, and every grid are ours. The "
-    "last SVM is fitted on out-of-fold probabilities, which the paper leaves open. Settings were tuned by "
-    "3-fold cross-validation on each Chen set; other data get the settings that were best on average. Each "
-    "SVM is reduced to learned centres unless the exact model is asked for.",
+    "2020 comparison counts seven single sets and seven hybrids; we follow the paper, which has five k-mer "
+    "sets. The last SVM is fitted on out-of-fold probabilities, which the paper leaves open. Settings were "
+    "tuned once by 3-fold cross-validation on each Chen set, where the paper takes the median of repeated "
+    "10-fold searches. Other data get the settings that were best on average. The ensembles are small, at "
+    "most 100 trees, so that a genome can be scanned.",
     reported=independent_of_chen(0.870, 0.906, 0.855, 0.825, 0.850, 0.850),
 )

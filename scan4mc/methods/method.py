@@ -9,7 +9,7 @@ from scan4mc.methods.parts import Recipe, walk
 CHEN_SPECIES = ("c_elegans", "d_melanogaster", "a_thaliana", "e_coli", "g_subterraneus", "g_pickeringii")
 
 MANY_PER_CLASS = 30_000
-"""For methods without an SVM."""
+"""The limit on the training set of a method that has no SVM, whose memory would grow with its square."""
 
 _USUAL_TRAINING_SETS = {
     **{species: f"chen/{species}" for species in CHEN_SPECIES},
@@ -26,11 +26,11 @@ class Reported(NamedTuple):
     """A published accuracy, and how to measure ours beside it."""
 
     accuracy: float | None
-    """As the 2020 comparison lists it, if it does."""
+    """The figure in the comparison of Manavalan et al. 2020, if that lists one."""
     test_set: str | None = None
-    """The data set that we test on. None for cross-validation on the training set."""
+    """The data set that we test on, or None where the figure is cross-validated on the training set."""
     same_split: bool = True
-    """False where the published split is not public, and ours stands in for it."""
+    """This is False where the published split is not public, and ours stands in for it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,16 +39,17 @@ class Method:
     title: str
     citation: str
     recipe: Recipe | None
-    """None for `fast`, which has a trainer of its own."""
+    """How it is fitted. Only `fast` has none, since it has a trainer of its own."""
     published: str
     """What its authors describe."""
     chosen: str
     """What we chose where they are silent, and where we depart from them."""
     reported: dict[str, Reported] = field(default_factory=dict)
-    """By its own species."""
+    """The published figure for each species that its paper covers."""
     own_training_sets: dict[str, str] = field(default_factory=dict)
+    """The species for which its paper trains on another set than most papers do."""
     max_per_class: int = 4000
-    """A larger training set is sampled down to this. An SVM's memory grows with its square."""
+    """A class with more training windows than this is sampled down."""
 
     @property
     def needs_training_windows(self) -> bool:
@@ -71,7 +72,7 @@ class Method:
 
 
 def cross_validated_on_chen(*accuracies: float) -> dict[str, Reported]:
-    """Figures in the order of CHEN_SPECIES."""
+    """Cross-validated figures on the Chen sets, given in the order of CHEN_SPECIES."""
     return {species: Reported(figure) for species, figure in zip(CHEN_SPECIES, accuracies, strict=True)}
 
 

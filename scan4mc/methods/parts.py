@@ -1,5 +1,7 @@
 """The parts that methods are declared with. They are pure data; `training.fitting` fits them.
 
+For example, `Fit(Svm(), ("rfhc",))` is an SVM on one encoding, and `Blend((a, b))` averages two such parts.
+
 The tuple fields of an SVM or of trees are grids, cheapest value first. Every combination is
 cross-validated inside the training set, unless tuned settings name one.
 """
@@ -20,11 +22,11 @@ class Svm:
     kept: tuple[float, ...] = (1,)
     """The shares of the ranked columns that forward search tries."""
     gamma: tuple[float, ...] = (0.25, 1)
-    """In units of 1 / (the summed variance of the columns)."""
+    """The kernel's gamma, in units of 1 / (the summed variance of the columns)."""
     cost: tuple[float, ...] = (1,)
     ranking: Literal["f-score", "boosting"] | None = None
     ranked: int | None = None
-    """How many of the best-ranked columns enter the forward search. All, by default."""
+    """How many of the best-ranked columns enter the forward search. By default they all do."""
     scaled: bool = False
     """Whether each column is first scaled to a range of 1."""
     centres: int = 128
@@ -33,9 +35,11 @@ class Svm:
 
 @dataclass(frozen=True)
 class Trees:
+    """An ensemble of decision trees. The settings have the names that Manavalan et al. 2019 use."""
+
     ntree: tuple[int, ...] = (100,)
     mtry: tuple[float, ...] = (1,)
-    """Columns tried at a split, in units of the square root of their number."""
+    """The number of columns tried at a split, in units of the square root of their number."""
     nsplit: tuple[int, ...] = (10,)
     """The fewest windows in a node that is split."""
 
@@ -107,12 +111,12 @@ Learner = Svm | Trees | NetworkRecipe
 
 @dataclass(frozen=True)
 class Fit:
-    """A learner's probability. Given other parts as inputs, it is stacked on their held-out values."""
+    """A learner and its inputs. Where those are other parts, it is stacked on their held-out values."""
 
     learner: Learner
     inputs: tuple["RecipeInput", ...]
     name: str | None = None
-    """Its key in the tuned settings."""
+    """The name under which its tuned settings are stored, if it has any."""
 
 
 @dataclass(frozen=True)
@@ -140,7 +144,7 @@ class Vote:
 
 Recipe = Fit | Iterate | Blend | Vote
 RecipeInput = str | Recipe
-"""Text names an encoding."""
+"""An input is the name of an encoding, or another part."""
 
 
 def candidates(learner: Svm | Trees) -> list[Settings]:

@@ -33,6 +33,11 @@ METHODS: dict[str, Method] = {
 
 def resolve_method(name: str) -> Method:
     """The method of this name, in any case and with any punctuation, such as "4mCPred_II"."""
+    if not isinstance(name, str):
+        raise InputError(
+            f"a method is a name, not a {type(name).__name__}. To measure an estimator or a function, give "
+            "it to `evaluate`, `cross_validate` or `compare`."
+        )
     for method in METHODS.values():
         if bare_name(method.name) == bare_name(name):
             return method

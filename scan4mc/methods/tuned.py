@@ -12,6 +12,6 @@ ANY_SPECIES = "any"
 
 @functools.cache
 def tuned_settings(species: str | None) -> dict[str, Settings]:
-    """By the name of a part. A species that was not tuned for gets the best settings on average."""
+    """The settings of each named part. A species that was not tuned for gets those that did best overall."""
     table = json.loads(TUNED_FILE.read_text("utf-8"))
     return {name: by_species.get(species, by_species[ANY_SPECIES]) for name, by_species in table.items()}

@@ -1,4 +1,9 @@
-"""From a trained lookup network in floats to one in integers. Every scale is chosen here."""
+"""From a trained lookup network in floats to one in integers. Every scale is chosen here.
+
+A first-layer unit is a sum of one row from each table, so its largest possible value is the sum of the
+tables' largest entries. If that is 8.0, the unit is scaled by a little under 32767 / 8, and no window can
+overflow an int16. Such worst-case bounds also choose the scales and shifts of the later layers.
+"""
 
 from dataclasses import dataclass
 from typing import Any
@@ -13,7 +18,7 @@ from scan4mc.models.lookup_kernel import INT16_MAX
 
 Floats = NDArray[np.floating[Any]]
 
-# Room for rounding, so that a worst-case bound in floats also holds in integers.
+# This leaves room for rounding, so that a worst-case bound in floats also holds in integers.
 _HEADROOM = 0.99
 _TINY = 1e-9
 

@@ -1,5 +1,6 @@
 """Models that do not ship: trained when first asked for, then kept in the user's cache."""
 
+import functools
 import hashlib
 import os
 import sys
@@ -19,10 +20,17 @@ FOLDER_VARIABLE = "SCAN4MC_CACHE"
 
 
 def model_key(method: Method, species: str) -> str:
-    """A name that changes with the release, the recipe, its settings and its data, so none goes stale."""
+    """A name that changes with the recipe, its settings, its data and the code, so no model goes stale."""
     inputs = method.recipe, method.max_per_class, method.training_sets(species), tuned_settings(species)
-    digest = hashlib.sha256(repr((__version__, inputs)).encode()).hexdigest()
+    digest = hashlib.sha256(repr((__version__, _training_code(), inputs)).encode()).hexdigest()
     return f"{method.name}.{species}.{digest[:16]}"
+
+
+@functools.cache
+def _training_code() -> bytes:
+    """A digest of the code that trains, which in a checkout can change while the version does not."""
+    files = sorted(Path(__file__).parent.rglob("*.py"))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).digest()
 
 
 def cache_path(method: Method, species: str) -> Path:

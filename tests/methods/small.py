@@ -19,7 +19,7 @@ def small_methods():
     nearly all of the time that fitting takes.
     """
     full_size, cbi = trees._ensemble, METHODS["4mcdeep-cbi"]
-    readers = tuple(part for part in cbi.recipe.inputs if part.inputs in (("knn",), ("psednc-ifl",)))
+    readers = tuple(part for part in cbi.recipe.inputs if part.inputs in (("knn",), ("rfhc",)))
 
     def small_ensemble(learner, settings, task):
         return full_size(learner, settings | {"ntree": max(settings["ntree"] // 20, 2)}, task)

@@ -41,6 +41,11 @@ def test_an_unknown_method_gets_the_nearest():
         resolve_method("meta-4mcpre")
 
 
+def test_a_method_that_is_not_a_name_is_refused():
+    with pytest.raises(InputError, match="a method is a name, not a Svm"):
+        resolve_method(Svm())
+
+
 def test_importing_the_table_loads_no_kernel():
     check = "import sys, scan4mc.methods; sys.exit(bool({'numba', 'sklearn', 'jax'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0

@@ -72,6 +72,12 @@ def test_a_changed_recipe_is_not_served_stale(loaded_sets, monkeypatch):
     assert cached_model("idna4mc", "e_coli").checksum != before.checksum
 
 
+def test_nor_is_a_model_that_other_code_trained(monkeypatch):
+    before = cache_path(METHODS["idna4mc"], "e_coli")
+    monkeypatch.setattr("scan4mc.training.first_use._training_code", lambda: b"edited")
+    assert cache_path(METHODS["idna4mc"], "e_coli") != before
+
+
 def test_a_method_uses_its_own_set_and_pooled_uses_all(loaded_sets):
     assert METHODS["i4mc-mouse"].training_sets("m_musculus") == ["i4mc-mouse/m_musculus/train"]
     assert cached_model("idna4mc", "pooled").info.provenance["datasets"] == loaded_sets

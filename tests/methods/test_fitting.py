@@ -11,7 +11,7 @@ from scan4mc.core.errors import InputError
 from scan4mc.encodings import ENCODINGS
 from scan4mc.methods import METHODS
 from scan4mc.methods.meta_4mcpred import BASE_MODELS, RECIPE
-from scan4mc.methods.parts import Blend, Fit, Iterate, Svm
+from scan4mc.methods.parts import BiLstm, Blend, Fit, Iterate, MaxPool, NetworkRecipe, Svm
 from scan4mc.methods.tuned import tuned_settings
 from scan4mc.training.fitting import fit_scorer, held_out_inputs
 from scan4mc.training.fitting.fitter import Fitter
@@ -70,41 +70,29 @@ def test_reducing_the_svms_changes_scores_little(name, exact_meta, fitted):
     assert 0 < np.abs(fitted(name).score(windows) - exact.score(windows)).mean() < 0.02
 
 
-@pytest.mark.parametrize(("name", "encodings"), [("4mccnn", ("bpf",)), ("4mcdeep-cbi", ("psednc-ifl",))])
-def test_a_compiled_network_agrees_with_jax(name, encodings, training):
-    import jax
-
-    from scan4mc.training.fitting.networks import logits
-
-    recipe = METHODS[name].recipe
-    part = next(part for part in (recipe, *recipe.inputs) if part.inputs == encodings)
-    node, windows = Fitter(*training, {}).fit(part), labelled_windows(70, seed=9)[0]
-    network = node.estimator
-    signals = network.signals(ENCODINGS[encodings[0]].encode(windows))
-    expected = expit(jax.jit(logits, static_argnums=0)(network.learner, network.weights, signals))
-    assert expected.std() > 1e-3
-    np.testing.assert_allclose(assemble(node).score(windows), expected, atol=2e-5)
-
-
 @pytest.mark.kernels
-def test_the_bilstm_reads_a_long_signal_as_jax_does():
+@pytest.mark.parametrize(
+    ("learner", "columns"),
+    [
+        (METHODS["4mccnn"].recipe.learner, 164),
+        # These layers need 30 positions, so the 22 values of PseDNC are padded.
+        (METHODS["4mcdeep-cbi"].recipe.inputs[0].learner, 22),
+        (NetworkRecipe((MaxPool(2), BiLstm(3)), channels=2), 22),
+    ],
+)
+def test_a_compiled_network_agrees_with_jax(learner, columns):
     import jax
 
-    from scan4mc.methods.parts import BiLstm, MaxPool, NetworkRecipe
-    from scan4mc.training.fitting.networks import FittedNetwork, logits
+    from scan4mc.training.fitting import networks
 
-    rng, learner = np.random.default_rng(0), NetworkRecipe((MaxPool(2), BiLstm(3)), channels=2)
-
-    def drawn(*shape):
-        return {
-            "weights": np.float32(rng.normal(size=shape)),
-            "bias": np.float32(rng.normal(size=shape[:-1])),
-        }
-
-    ones = np.ones(22, np.float32)
-    network = FittedNetwork(learner, [{}, drawn(2, 12, 5), drawn(1, 30)], 0 * ones, ones)
-    features = rng.normal(size=(40, 22)).astype(np.float32)
-    expected = expit(jax.jit(logits, static_argnums=0)(learner, network.weights, network.signals(features)))
+    rng = np.random.default_rng(0)
+    initial, _ = networks._initial(learner, networks._positions(learner, columns), rng)
+    weights = jax.tree.map(lambda array: np.float32(array + rng.normal(0, 0.05, array.shape)), initial)
+    means, scales = rng.uniform(0.5, 2, (2, columns)).astype(np.float32)
+    network = networks.FittedNetwork(learner, weights, means, scales)
+    features = rng.normal(1, 1, (70, columns)).astype(np.float32)
+    expected = expit(jax.jit(networks.logits, static_argnums=0)(learner, weights, network.signals(features)))
+    assert expected.std() > 1e-3
     np.testing.assert_allclose(network.compile().predict(features), expected, atol=2e-5)
 
 

@@ -1,4 +1,9 @@
-"""A neural network of convolutions, pooling and bidirectional LSTMs."""
+"""A neural network of convolutions, pooling and bidirectional LSTMs.
+
+A few windows at a time go through all the layers, so that their values stay in cache. Every layer with
+weights comes down to `affine`: a convolution applies it at each position, a dense layer is a convolution as
+wide as its input, and an LSTM applies it to each position together with its previous output.
+"""
 
 import functools
 from collections.abc import Callable
@@ -19,7 +24,7 @@ _RELU, _TANH, _LOGISTIC = range(3)
 
 Singles = NDArray[np.float32]
 Signal = NDArray[np.float32]
-"""Positions x channels x TILE windows."""
+"""The values between two layers, as positions x channels x TILE windows."""
 Shape = tuple[int, int]
 Operation = Callable[[Signal], Signal]
 

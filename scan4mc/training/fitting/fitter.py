@@ -1,4 +1,9 @@
-"""The interpreter of a method's declaration."""
+"""Fitting a method's recipe, from its encodings up to its last stage.
+
+A recipe is a tree of parts. The fitter fits a part's inputs first, and then hands their held-out values to
+the part's learner. For Meta-4mCpred that means its encodings, then 56 learners on them, then one SVM on the
+56 out-of-fold probabilities. Every learner uses the same folds.
+"""
 
 import zlib
 from collections.abc import Callable, Mapping, Sequence
@@ -21,6 +26,7 @@ from scan4mc.training.fitting.task import FitTask, as_column, auc, inner_folds
 from scan4mc.training.fitting.trees import fit_trees
 
 _MIN_GAIN = 0.0005
+"""The rise in AUC that a further iterated feature must bring."""
 
 
 class Fitter:
@@ -98,7 +104,7 @@ class Fitter:
 
     def _blend(self, columns: Sequence[Column]) -> Node:
         values = held_out_values(columns)
-        # Around even odds, so that the weights can be rescaled to a sum of 1 without moving any call.
+        # The regression is centred on 0.5, so that rescaling the weights to a sum of 1 moves no call.
         weights, _ = nnls(values - 0.5, self.labels - 0.5)
         if not weights.any():
             weights = np.ones(len(columns))

@@ -23,8 +23,6 @@ from scan4mc.training.fitting.task import FitTask, Indices, as_column
 
 _HELD_OUT_EVERY = 6
 _PATIENCE = 6
-# On a small set, early stopping would otherwise give up after a handful of steps, with nothing learned.
-_MIN_STEPS_PER_EPOCH = 10
 
 Weights = list[dict[str, Any]]
 """A dict for each layer, and a last one for the output unit."""
@@ -62,7 +60,7 @@ def fit_network(learner: NetworkRecipe, task: FitTask) -> Node:
     signals, targets = best.signals(features), task.labels.astype(np.float32)
     state = jax.jit(_optimiser(learner).init)(weights)
     held_out, best_loss, best_epoch = np.full(len(targets), np.nan), np.inf, 0
-    steps = max(math.ceil(len(train) / learner.batch), _MIN_STEPS_PER_EPOCH)
+    steps = math.ceil(len(train) / learner.batch)
     for epoch in range(learner.epochs):
         # Every batch is full, so that one compiled step serves all.
         for rows in np.resize(rng.permutation(train), (steps, learner.batch)):

@@ -23,7 +23,7 @@ BACKGROUND_WINDOWS = 50_000
 
 
 def training_windows(method: Method, species: str) -> Labelled:
-    """Where there are several sets, each gives at most an equal share."""
+    """A balanced sample of the method's training sets, each of which gives at most an equal share."""
     sets = [load_dataset(name) for name in method.training_sets(species)]
     windows, labels = [], []
     for data in sets:

@@ -33,10 +33,11 @@ def fit_scorer(
     exact: bool = False,
     progress: bool = False,
 ) -> Scorer:
-    """A scorer at even odds. Everything in it is fitted on these windows alone.
+    """Fit a method on these windows alone. Its scores assume that sites and non-sites are equally common.
 
     A published method is fitted on equal numbers of sites and non-sites, drawn at random, up to its
-    `max_per_class`. `species` picks tuned settings. `exact` keeps every support vector of Meta-4mCpred.
+    `max_per_class`. `species` picks tuned settings, and `exact` keeps the support vectors of every SVM.
+    Whoever hands the result to a user to save must first call `Method.check_shareable`.
     """
     method, checked = resolve_method(method_name), as_windows(windows)
     is_site = as_labels(labels, len(checked), MIN_PER_CLASS)

@@ -24,11 +24,13 @@ Folds = list[tuple[Indices, Indices]]
 
 @dataclass(frozen=True, eq=False)
 class FitTask:
+    """The training set of one learner. With `exact`, an SVM keeps its support vectors."""
+
     columns: Sequence[Column]
     windows: Windows
     labels: Labels
     folds: Folds
-    """The same for every part of a model, so that its stages line up."""
+    """Every part of a model has the same folds, so that the values of its stages line up."""
     seed: int
     exact: bool
 
@@ -58,7 +60,7 @@ def inner_folds(labels: Labels, seed: int) -> Folds:
 
 
 def auc(labels: Labels, values: NDArray[np.floating]) -> float:
-    """Over the windows that have a value."""
+    """The AUC over the windows that have a value."""
     known = np.isfinite(values)
     return tally(labels[known], values[known]).metrics(PAPERS_CUTOFF).auc
 
