@@ -14,7 +14,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from scan4mc.core.alphabet import Scores, Windows
+from scan4mc.core.alphabet import Scores, Windows, as_windows
 from scan4mc.core.checks import Tree, checked_array, require
 from scan4mc.encodings import Features
 from scan4mc.models.memory import aligned_zeros
@@ -61,6 +61,7 @@ class Pipeline(Scorer):
 
     def values(self, windows: Windows, rows: RowIndices) -> Features:
         """These rows of the table, as a column each."""
+        windows = as_windows(windows)
         values = np.empty((len(windows), len(rows)), np.float32)
         table = aligned_zeros((self._starts[-1], _ROW_LENGTH), np.float32)
         for first in range(0, len(windows), BLOCK):

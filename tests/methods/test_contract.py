@@ -27,6 +27,7 @@ def test_train_save_load_predict_and_scan_agree(name, fitted, tmp_path):
     assert loaded.checksum == model.checksum
     assert np.array_equal(loaded.score(decode_windows(windows)), scores)
     assert loaded.score(windows[77:78])[0] == scores[77]
+    assert np.array_equal(model.scorer.score(windows[::3]), scores[::3])
     assert len(loaded.score(windows[:0])) == 0
     assert np.array_equal(pickle.loads(pickle.dumps(model.scorer)).score(windows), scores)
 

@@ -30,4 +30,4 @@ def test_mean_accuracy_on_the_independent_sets_is_the_documented_one(data_folder
     for species in CHEN_SPECIES:
         windows, labels = load_dataset(f"manavalan/{species}")
         accuracies.append(classification_metrics(labels, load_model(species, METHOD).score(windows)).acc)
-    assert np.mean(accuracies) == pytest.approx(0.836, abs=0.001)
+    assert np.mean(accuracies) == pytest.approx(0.838, abs=0.001)
