@@ -121,7 +121,7 @@ class GeneMap:
         def best_of_segment(side: NDArray[np.bool_], nearness: Integers) -> Integers:
             best = np.full(len(edges) - 1, NO_GENE)
             order = np.lexsort((-gene, nearness, region))
-            for stretch in order[side[order]].tolist():
+            for stretch in order[side[order]]:
                 best[first[stretch] : last[stretch]] = stretch
             return best
 
@@ -134,8 +134,9 @@ class GeneMap:
         change = np.select(
             [region[left] > region[right], region[left] < region[right]], [edges[1:], edges[:-1]], halfway
         )
-        winner = np.column_stack([left, right]).ravel()
-        self.edges: Integers = np.r_[np.column_stack([edges[:-1], change]).ravel(), edges[-1]]
+        has_bases = np.column_stack([edges[:-1] < change, change < edges[1:]])
+        winner = np.column_stack([left, right])[has_bases]
+        self.edges: Integers = np.r_[np.column_stack([edges[:-1], change])[has_bases], edges[-1]]
         """Segment i is the keys from edges[i] up to edges[i + 1], and lies in region[i]."""
         self.region = np.maximum(region[winner], INTERGENIC).astype(np.int8)
         self._gene, self._gene_start = gene[winner], gene_start[winner]

@@ -82,6 +82,8 @@ def assemble(file: FeatureFile, true_lengths: Mapping[str, int]) -> Annotation:
 
 
 def _join_products(features: list[Feature]) -> list[Feature]:
+    if all(feature.is_gene for feature in features):
+        return features
     named: dict[tuple[str, str], list[Feature]] = defaultdict(list)
     kept: list[Feature] = []
 

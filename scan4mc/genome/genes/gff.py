@@ -5,6 +5,7 @@ which may come later in the file. A mammal has millions of rows, so most are sea
 """
 
 import re
+import sys
 from collections.abc import Iterable, Iterator
 from urllib.parse import unquote
 
@@ -66,6 +67,7 @@ class _Reader:
     def __init__(self, file: FeatureFile) -> None:
         self.file = file
         self._features: dict[tuple[str, ...], Feature] = {}
+        """By record and id. A transcript has an entry only if rows name it before its own row is read."""
         self._parent_of: dict[tuple[str, ...], tuple[str, ...]] = {}
 
     def add_row(self, line: str) -> None:
@@ -90,7 +92,14 @@ class _Reader:
             if "ID" in links and kind not in ("exon", "CDS"):
                 self._parent_of[chrom, links["ID"].strip()] = (chrom, parents[0])
             for parent in parents if is_part_of_gene else []:
-                self._add((chrom, parent), kind, part, strand, attributes, unquote(parent))
+                self._add(
+                    self._parent_of.get((chrom, parent), (chrom, parent)),
+                    kind,
+                    part,
+                    strand,
+                    attributes,
+                    unquote(parent),
+                )
         elif is_gene(kind) and attributes.isidentifier():
             # AUGUSTUS writes a gene's id alone, and gene_id on the other rows.
             self._add((chrom, strand, attributes), kind, part, strand, "", attributes)
@@ -118,12 +127,12 @@ class _Reader:
     def finish(self) -> FeatureFile:
         """Fold each transcript into its gene."""
         for key, feature in self._features.items():
-            root, seen = key, {key}
-            while root in self._parent_of and self._parent_of[root] in self._features:
-                root = self._parent_of[root]
-                if root in seen:
-                    raise InputError(f"the feature {root[1]!r} is its own ancestor", self.file.source)
-                seen.add(root)
+            lineage = [key]
+            while (parent := self._parent_of.get(lineage[-1])) is not None:
+                if parent in lineage:
+                    raise InputError(f"the feature {parent[1]!r} is its own ancestor", self.file.source)
+                lineage.append(parent)
+            root = next(ancestor for ancestor in reversed(lineage) if ancestor in self._features)
             if root == key:
                 self.file.features.append(feature)
             else:
@@ -149,7 +158,7 @@ def _split_row(line: str) -> tuple[str, str, Span, str, str]:
         raise InputError(f"the strand is {strand[:20]!r}, not +, - or .")
     attributes = cells[8].strip() if len(cells) > 8 else ""
     span = (int(start) - 1, int(end))
-    return unquote(cells[0].strip()), cells[2].strip(), span, strand.replace("?", "."), attributes
+    return sys.intern(unquote(cells[0].strip())), cells[2].strip(), span, strand.replace("?", "."), attributes
 
 
 def _take_names(feature: Feature, kind: str, attributes: str) -> None:
