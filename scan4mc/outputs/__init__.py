@@ -120,23 +120,6 @@ def format_of(path: StrPath) -> Format:
     return _format_by_suffix(path) or _format_without_suffix(path, None)
 
 
-def check_outputs(paths: Iterable[StrPath], bin_size: int | None) -> None:
-    """Refuse an unknown suffix, and bins that no output would show."""
-    resolve_outputs(paths, bin_size=bin_size)
-
-
-def index_paths(path: StrPath) -> list[Path]:
-    """Every name that this output's index can have."""
-    return Output(path, format_of(path)).index_paths
-
-
-def remove_indexes(path: StrPath) -> None:
-    """Call this just before an output is replaced: tabix takes an old .csi in preference to a new .tbi."""
-    for index in index_paths(path):
-        with write_errors(index):
-            index.unlink(missing_ok=True)
-
-
 def _format_by_suffix(path: StrPath) -> Format | None:
     name = os.fspath(path).lower()
     return next((known for known in FORMATS.values() if name.endswith(known.suffixes)), None)

@@ -81,7 +81,11 @@ def run_starts(*columns: NDArray[Any]) -> NDArray[np.int64]:
     changes[:1] = True
     for column in columns:
         changes[1:] |= column[1:] != column[:-1]
-    return np.flatnonzero(changes)
+    return changes.nonzero()[0]
+
+
+def run_lengths(starts: NDArray[np.int64], rows: int) -> NDArray[np.int64]:
+    return np.concatenate([starts[1:], [rows]]) - starts
 
 
 class Encoder(ABC, Generic[Content, Encoded]):

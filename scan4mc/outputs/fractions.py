@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scan4mc.core.jit import kernel
+from scan4mc.outputs.float_codes import FloatTable
 from scan4mc.outputs.lines import Bytes, Offsets, TextColumn, TextTable
 
 _FRACTION_BITS = 23
@@ -40,12 +41,13 @@ _SCALES = np.array([[_scale(field, False), _scale(field, True)] for field in ran
 
 def fraction_texts(values: NDArray[np.float32]) -> TextColumn:
     """The text of each number, all of which are from -1 to 1."""
-    if not np.abs(values).max() <= 1:
+    table = FloatTable(values)
+    if not np.abs(table.values).max() <= 1:
         raise ValueError("a score or a p-value is not between 0 and 1")
-    bits = np.ascontiguousarray(values, np.float32).view(np.uint32)
+    bits = table.values.view(np.uint32)
     data, offsets = np.empty(len(bits) * _MAX_CHARACTERS, np.uint8), np.empty(len(bits) + 1, np.int64)
     _spell(bits, _SCALES, data, offsets)
-    return TextTable(data[: offsets[-1]], offsets).in_order()
+    return TextColumn(TextTable(data[: offsets[-1]], offsets), table.own_codes)
 
 
 @kernel

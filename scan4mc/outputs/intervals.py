@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from scan4mc.outputs.base import Encoded, Encoder, ScanHeader, Sites, Stages, Writer, run_starts
+from scan4mc.outputs.base import Encoded, Encoder, ScanHeader, Sites, Stages, Writer, run_lengths, run_starts
 
 _BINS_PER_BATCH = 1 << 16
 
@@ -79,7 +79,7 @@ class Bins(Encoder[Sites, BinCounts]):
         )
         numbers = rows.start // self._size + self._shift[region]
         firsts = run_starts(numbers)
-        return BinCounts(numbers[firsts], np.diff(firsts, append=len(numbers)))
+        return BinCounts(numbers[firsts], run_lengths(firsts, len(numbers)))
 
     def intervals(self, first: int, counts: NDArray[np.int64]) -> Intervals:
         """The bins from number `first` on, with these counts."""

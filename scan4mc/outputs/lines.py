@@ -10,20 +10,32 @@ give "chr1\\t40\\nchr2\\t7\\n". Anything else, such as a fraction, first becomes
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from scan4mc.core.jit import kernel
+from scan4mc.core.jit import inline, kernel
 
 Bytes = NDArray[np.uint8]
 Buffer = Bytes | bytes
 Offsets = NDArray[np.int64]
+Words = NDArray[np.uint64]
 
-_CONSTANT, _LOOKUP, _NUMBER = range(3)
+_WORD = 8
+_NO_TABLE = np.iinfo(np.int64).min
 _MAX_DIGITS = 19
-_ZERO_DIGIT = ord("0")
+
+# Numbers are spelled four digits at a time, from a table of "0000" to "9999".
+_GROUP_DIGITS = 4
+_GROUP_SIZE = 10**_GROUP_DIGITS
+_GROUP_TEXTS = (
+    (np.arange(_GROUP_SIZE)[:, None] // [1000, 100, 10, 1] % 10 + ord("0"))
+    .astype(np.uint8)
+    .view(np.uint32)
+    .ravel()
+)
 
 
 def as_view(data: Buffer) -> memoryview:
@@ -40,7 +52,7 @@ class TextTable:
     @classmethod
     def of(cls, texts: Iterable[str]) -> Self:
         encoded = [text.encode() for text in texts]
-        offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int64)
+        offsets = np.fromiter(accumulate(map(len, encoded), initial=0), np.int64)
         return cls(np.frombuffer(b"".join(encoded), np.uint8), offsets)
 
     @classmethod
@@ -72,39 +84,39 @@ LinePart = str | TextColumn | NDArray[np.integer]
 
 
 def format_lines(parts: Sequence[LinePart]) -> TextTable:
-    """One text a row, for one row or more."""
-    columns = [part for part in parts if not isinstance(part, str)]
-    rows = len(columns[0].indices if isinstance(columns[0], TextColumn) else columns[0])
-    values = np.empty((len(columns), rows), np.int64)
-    # All the tables become one, so that the kernel has one signature for every format.
-    data: list[Bytes] = []
-    offsets: list[Offsets] = []
-    steps = []
-    bytes_before = offsets_before = column = longest_line = 0
+    """One text a row, for one row or more. The first part is not a constant."""
+    columns: list[TextColumn | NDArray[np.integer]] = []
+    endings: list[str] = []
     for part in parts:
-        if isinstance(part, np.ndarray):
-            values[column] = part
-            steps.append((_NUMBER, column, 0))
-            column += 1
-            longest_line += _MAX_DIGITS
-            continue
         if isinstance(part, str):
-            text = part.encode()
-            data.append(np.frombuffer(text, np.uint8))
-            steps.append((_CONSTANT, bytes_before, bytes_before + len(text)))
-            longest_line += len(text)
+            endings[-1] += part
         else:
-            values[column] = part.indices
-            data.append(part.table.data)
-            offsets.append(part.table.offsets + bytes_before)
-            steps.append((_LOOKUP, column, offsets_before - part.first))
-            column += 1
-            offsets_before += len(offsets[-1])
-            longest_line += int(np.diff(offsets[-1]).max())
-        bytes_before += len(data[-1])
-    text_out, line_offsets = np.empty(rows * longest_line, np.uint8), np.empty(rows + 1, np.int64)
-    _join(np.array(steps), values, np.concatenate(data), np.concatenate(offsets), text_out, line_offsets)
-    return TextTable(text_out[: line_offsets[-1]], line_offsets)
+            columns.append(part)
+            endings.append("")
+    rows = len(columns[0].indices if isinstance(columns[0], TextColumn) else columns[0])
+
+    # All the tables become one, so that the kernel has one signature for every format. Its first texts
+    # are the constants that follow the columns.
+    constants = TextTable.of(endings)
+    data, offsets = [constants.data], [constants.offsets]
+    longest_line = len(constants.data)
+    values, table_starts = np.empty((len(columns), rows), np.int64), np.full(len(columns), _NO_TABLE)
+    for number, column in enumerate(columns):
+        if isinstance(column, TextColumn):
+            values[number] = column.indices
+            table_starts[number] = sum(map(len, offsets)) - column.first
+            offsets.append(column.table.offsets + sum(map(len, data)))
+            data.append(column.table.data)
+            longest_line += int((offsets[-1][1:] - offsets[-1][:-1]).max())
+        else:
+            values[number] = column
+            longest_line += _MAX_DIGITS
+
+    texts = _words(np.concatenate([*data, np.zeros(_WORD, np.uint8)]))
+    out, ends = np.empty(rows * longest_line + _WORD, np.uint8), np.empty(rows + 1, np.int64)
+    groups = np.empty(_MAX_DIGITS // _GROUP_DIGITS, np.uint64)
+    _join(values, table_starts, texts, np.concatenate(offsets), _GROUP_TEXTS, groups, _words(out), ends)
+    return TextTable(out[: ends[-1]], ends)
 
 
 def tab_separated(*fields: LinePart | list[LinePart]) -> list[LinePart]:
@@ -115,43 +127,55 @@ def tab_separated(*fields: LinePart | list[LinePart]) -> list[LinePart]:
     return [*parts[:-1], "\n"]
 
 
+def _words(data: Bytes) -> Words:
+    """A view whose element i is the eight bytes from byte i on, so that one assignment copies them all."""
+    return np.ndarray(len(data) - _WORD + 1, np.uint64, data, strides=(1,))
+
+
 @kernel
 def _join(
-    steps: NDArray[np.int64],
     values: NDArray[np.int64],
-    data: Bytes,
+    table_starts: Offsets,
+    texts: Words,
     offsets: Offsets,
-    out: Bytes,
+    group_texts: NDArray[np.uint32],
+    groups: Words,
+    out: Words,
     ends: Offsets,
 ) -> None:
-    """A step is its kind and then a constant's bounds in `data`, or a column and its table's place."""
+    """Whole words are stored. Whatever one holds past the end of its text is overwritten by the next."""
     # Unsigned indices spare numba's check for negative ones.
-    one, ten = np.uint64(1), np.uint64(10)
-    at = np.uint64(0)
+    at, group_size = np.uint64(0), np.uint64(_GROUP_SIZE)
     ends[0] = 0
     for row in range(values.shape[1]):
-        for step in range(len(steps)):
-            kind, first, second = steps[step, 0], np.uint64(steps[step, 1]), steps[step, 2]
-            if kind == _NUMBER:
-                number = np.uint64(values[first, row])
-                at += one
-                power = ten
-                while number >= power:
-                    at += one
-                    power *= ten
-                place = at - one
-                while number >= ten:
-                    out[place] = _ZERO_DIGIT + number % ten
-                    number //= ten
-                    place -= one
-                out[place] = _ZERO_DIGIT + number
-                continue
-            last = np.uint64(second)
-            if kind == _LOOKUP:
-                text = np.uint64(values[first, row] + second)
-                first, last = np.uint64(offsets[text]), np.uint64(offsets[text + one])
-            while first < last:
-                out[at] = data[first]
-                at += one
-                first += one
+        for column in range(len(values)):
+            if table_starts[column] == _NO_TABLE:
+                number, count = np.uint64(values[column, row]), 0
+                while number >= group_size:
+                    groups[count] = number % group_size
+                    number //= group_size
+                    count += 1
+                zeros = int(number < 10) + int(number < 100) + int(number < 1000)
+                out[at] = group_texts[number] >> (8 * zeros)
+                at += np.uint64(_GROUP_DIGITS - zeros)
+                while count > 0:
+                    count -= 1
+                    out[at] = group_texts[groups[count]]
+                    at += np.uint64(_GROUP_DIGITS)
+            else:
+                text = np.uint64(values[column, row] + table_starts[column])
+                at = _copy(texts, np.uint64(offsets[text]), np.uint64(offsets[text + np.uint64(1)]), out, at)
+            at = _copy(texts, np.uint64(offsets[column]), np.uint64(offsets[column + 1]), out, at)
         ends[row + 1] = at
+
+
+@inline
+def _copy(texts: Words, first: np.uint64, last: np.uint64, out: Words, at: np.uint64) -> np.uint64:
+    """Return where the copy ends."""
+    word = np.uint64(_WORD)
+    out[at] = texts[first]
+    while last - first > word:
+        at += word
+        first += word
+        out[at] = texts[first]
+    return at + last - first

@@ -89,7 +89,7 @@ def test_each_record_gives_its_rows(request, scans, read, suffix, stem, names):
 @each_reader
 def test_a_wide_view_gets_the_means_of_its_rows(request, scans, read):
     folder, (header, sites) = scans[0], scans[1]["crowded"]
-    queries = [("Long", 0, 600_000, scale) for scale in (300, 1200, 20_000, 80_000)]
+    queries = [("Long", 0, 600_000, scale) for scale in (300, 2500, 20_000, 150_000)]
     *found, nothing = read(request, folder / "crowded.bw", [*queries, ("no_rows", 0, 500, 300)])
     own = sites_of(header, sites, "Long")
     assert nothing == []

@@ -82,7 +82,7 @@ def test_zoom_levels_reach_the_whole_record_and_serve_pybigwig(tmp_path):
     sites = random_sites(header, 0.03)
     path = write(tmp_path / "a.bw", header, sites, 8000)
     levels, values = zoom_levels(path), np.where(sites.minus, -sites.score, sites.score)
-    assert list(levels) == [128 * 4**level for level in range(9)]
+    assert list(levels) == [128 * 8**level for level in range(6)]
     assert len(levels[max(levels)]) == 1
     with pyBigWig.open(str(path)) as file:
         assert file.header()["nBasesCovered"] == len(sites)

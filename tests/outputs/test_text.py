@@ -28,15 +28,15 @@ def spelled(values):
 
 
 @pytest.mark.kernels
-@given(st.lists(st.text(max_size=20), min_size=1, max_size=5), st.text(max_size=3), st.data())
+@given(st.lists(st.text(max_size=20), min_size=1, max_size=5), st.text(max_size=10), st.data())
 def test_lines_equal_pythons(texts, constant, data):
     number = st.integers(0, 2**63 - 1) | st.sampled_from([10**n - less for n in range(19) for less in (0, 1)])
     index = st.integers(0, len(texts) - 1)
     rows = data.draw(st.lists(st.tuples(index, number, index), min_size=1, max_size=10))
     first, numbers, second = np.array(rows, np.int64).T
     table = TextTable.of(texts)
-    lines = format_lines([constant, table.take(first), numbers, constant, table.take(second)])
-    expected = [f"{constant}{texts[a]}{number}{constant}{texts[b]}".encode() for a, number, b in rows]
+    lines = format_lines([table.take(first), numbers, constant, "|", table.take(second), constant])
+    expected = [f"{texts[a]}{number}{constant}|{texts[b]}{constant}".encode() for a, number, b in rows]
     assert [line.tobytes() for line in np.split(lines.data, lines.offsets[1:-1])] == expected
 
 

@@ -4,13 +4,13 @@ from typing import BinaryIO
 
 import numpy as np
 
-from scan4mc.outputs.base import Encoder, ScanHeader, Sites, Stages, run_starts
+from scan4mc.outputs.base import Encoder, ScanHeader, Sites, Stages, run_lengths, run_starts
 from scan4mc.outputs.bed import BedFields
-from scan4mc.outputs.big.blocks import MIN_ROWS, BlockPlan
+from scan4mc.outputs.big.blocks import MIN_ROWS, compress_blocks
 from scan4mc.outputs.big.writer import BigKind, BigPiece, BigWriter, RecordList
 from scan4mc.outputs.big.zoom import reductions_for, zoom
 from scan4mc.outputs.intervals import Intervals
-from scan4mc.outputs.lines import TextTable, format_lines
+from scan4mc.outputs.lines import TextTable, as_view, format_lines
 
 _AUTOSQL = b"""table bed6
 "Predicted sites of DNA methylation"
@@ -42,12 +42,11 @@ class BigBedEncoder(Encoder[Sites, BigPiece]):
         items = format_lines(
             [TextTable.of_rows(places.view(np.uint8)).in_order(), *self._fields.of(rows), "\0"]
         )
-        plan, data = BlockPlan(chrom, start, end), items.data.data
-        bounds = zip(items.offsets[plan.firsts].tolist(), items.offsets[plan.stops].tolist(), strict=True)
-        blocks = plan.compress(data[begin:stop] for begin, stop in bounds)
+        data, offsets = as_view(items.data), items.offsets
+        blocks = compress_blocks(chrom, start, end, lambda first, stop: data[offsets[first] : offsets[stop]])
 
         firsts = run_starts(chrom, start)
-        depths = Intervals(chrom[firsts], start[firsts], end[firsts], np.diff(firsts, append=len(rows)))
+        depths = Intervals(chrom[firsts], start[firsts], end[firsts], run_lengths(firsts, len(rows)))
         return BigPiece(blocks, zoom(depths, self._reductions))
 
 

@@ -6,7 +6,7 @@ from typing import BinaryIO
 import numpy as np
 
 from scan4mc.outputs.base import Encoder, ScanHeader, Stages
-from scan4mc.outputs.big.blocks import MIN_ROWS, BlockPlan
+from scan4mc.outputs.big.blocks import MIN_ROWS, compress_blocks
 from scan4mc.outputs.big.writer import BigKind, BigPiece, BigWriter, RecordList
 from scan4mc.outputs.big.zoom import reductions_for, zoom
 from scan4mc.outputs.intervals import Intervals, signal_stages
@@ -35,13 +35,12 @@ class BigWigEncoder(Encoder[Intervals, BigPiece]):
             items["end"] = rows.end
         length, kind = (0, _WITH_ENDS) if self._has_bins else (1, _OF_ONE_LENGTH)
 
-        plan = BlockPlan(rows.record, rows.start, rows.end)
-        bodies = (
-            _BLOCK_HEAD.pack(chrom, start, end, 0, length, kind, block.stop - block.start)
-            + items[block].tobytes()
-            for (chrom, start, _, end, _, _), block in zip(plan.entries.tolist(), plan.slices(), strict=True)
-        )
-        return BigPiece(plan.compress(bodies), zoom(rows, self._reductions))
+        def body_of(first: int, stop: int) -> bytes:
+            place = rows.record.item(first), rows.start.item(first), rows.end.item(stop - 1)
+            return _BLOCK_HEAD.pack(*place, 0, length, kind, stop - first) + items[first:stop].tobytes()
+
+        blocks = compress_blocks(rows.record, rows.start, rows.end, body_of)
+        return BigPiece(blocks, zoom(rows, self._reductions))
 
 
 def open_bigwig(file: BinaryIO, header: ScanHeader) -> Stages:

@@ -1,6 +1,7 @@
 """The compressed blocks that hold a file's rows or summaries, and where each lies in the genome."""
 
-from collections.abc import Iterable
+import struct
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,20 +10,12 @@ from numpy.typing import NDArray
 
 from scan4mc.outputs.base import run_starts
 
-# A leaf of the index. Readers find a block by the first four fields, and fetch it by the last two.
-BLOCK_ENTRY = np.dtype(
-    [
-        ("chrom", "<u4"),
-        ("start", "<u4"),
-        ("end_chrom", "<u4"),
-        ("end", "<u4"),
-        ("offset", "<u8"),
-        ("size", "<u8"),
-    ]
-)
 # A block must be long enough to repay its Huffman tables, and a reader inflates all of it for one row.
 ITEMS_PER_BLOCK = 4096
 MIN_ROWS = 512
+
+BLOCK_PLACE = np.dtype([("chrom", "<u4"), ("start", "<u4"), ("end", "<u4"), ("size", "<u4")])
+_BLOCK_PLACE = struct.Struct("<4I")
 
 _LEVEL = 2
 # Level 0 spares the making of Huffman tables, which is most of the cost of a contig with few rows.
@@ -31,41 +24,40 @@ _LEVEL_0_BYTES = 128
 
 class BigBlocks(NamedTuple):
     data: bytes
-    entries: NDArray[np.void]
-    """Their offsets count from the start of `data`."""
+    places: bytes
+    """The BLOCK_PLACE of each block."""
     items: int
     longest: int
     """The size of the largest block before compression, for which readers set a buffer aside."""
 
 
-class BlockPlan:
-    """Cuts items into blocks. No block has two records, whose numbers follow their names and not the scan."""
+def compress_blocks(
+    chrom: NDArray[Any],
+    start: NDArray[Any],
+    end: NDArray[Any],
+    body_of: Callable[[int, int], bytes | memoryview],
+) -> BigBlocks:
+    """Cut items into blocks. `body_of(first, stop)` gives the bytes of the block with that range of items.
 
-    def __init__(self, chrom: NDArray[Any], start: NDArray[Any], end: NDArray[Any]) -> None:
-        record_firsts = run_starts(chrom).tolist()
-        bounds = zip(record_firsts, [*record_firsts[1:], len(chrom)], strict=True)
-        self.firsts = [first for begin, stop in bounds for first in range(begin, stop, ITEMS_PER_BLOCK)]
-        self.stops = [*self.firsts[1:], len(chrom)]
-        firsts = np.array(self.firsts)
-        self.entries = np.empty(len(firsts), BLOCK_ENTRY)
-        self.entries["chrom"] = self.entries["end_chrom"] = chrom[firsts]
-        self.entries["start"], self.entries["end"] = start[firsts], end[np.subtract(self.stops, 1)]
-
-    def slices(self) -> Iterable[slice]:
-        return map(slice, self.firsts, self.stops)
-
-    def compress(self, bodies: Iterable[bytes | memoryview]) -> BigBlocks:
-        blocks, longest = [], 0
-        for body in bodies:
-            level = _LEVEL if len(body) > _LEVEL_0_BYTES else 0
-            blocks.append(igzip_lib.compress(body, level, igzip_lib.COMP_ZLIB))
+    No block has two records, since their numbers follow their names and not the order of the scan.
+    """
+    record_firsts = [0] if chrom[0] == chrom[-1] else run_starts(chrom).tolist()
+    blocks, places, longest = [], [], 0
+    for record_first, record_stop in zip(record_firsts, [*record_firsts[1:], len(chrom)], strict=True):
+        for first in range(record_first, record_stop, ITEMS_PER_BLOCK):
+            stop = min(first + ITEMS_PER_BLOCK, record_stop)
+            body = body_of(first, stop)
+            block = igzip_lib.compress(body, _LEVEL if len(body) > _LEVEL_0_BYTES else 0, igzip_lib.COMP_ZLIB)
+            blocks.append(block)
+            places.append(
+                _BLOCK_PLACE.pack(chrom.item(first), start.item(first), end.item(stop - 1), len(block))
+            )
             longest = max(longest, len(body))
-        sizes = np.array([len(block) for block in blocks])
-        self.entries["size"], self.entries["offset"] = sizes, np.cumsum(sizes) - sizes
-        return BigBlocks(b"".join(blocks), self.entries, self.stops[-1], longest)
+    return BigBlocks(b"".join(blocks), b"".join(places), len(chrom), longest)
 
 
 def unreachable_block(records: int, body: bytes) -> BigBlocks:
     """IGV fails on an index with no leaf. So a file with no rows has a block past its last record."""
-    nowhere = np.zeros(1, np.uint32)
-    return BlockPlan(nowhere + records, nowhere, nowhere).compress([body])._replace(items=0)
+    block = igzip_lib.compress(body, 0, igzip_lib.COMP_ZLIB)
+    # A longest block of 0 would say that the blocks are not compressed.
+    return BigBlocks(block, _BLOCK_PLACE.pack(records, 0, 0, len(block)), items=0, longest=len(body) + 1)

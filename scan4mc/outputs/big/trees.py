@@ -11,7 +11,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from scan4mc.outputs.big.blocks import BLOCK_ENTRY, ITEMS_PER_BLOCK
+from scan4mc.outputs.big.blocks import ITEMS_PER_BLOCK
 
 Items = NDArray[np.void]
 
@@ -20,7 +20,10 @@ _NODE_HEAD = np.dtype([("is_leaf", "u1"), ("unused", "u1"), ("count", "<u2")])
 _NAME_TREE_MAGIC, _INDEX_MAGIC = 0x78CA8C91, 0x2468ACE0
 _NAME_TREE_HEAD = struct.Struct("<IIIIQ8x")
 _INDEX_HEAD = struct.Struct("<IIQ4IQI4x")
-_INDEX_BRANCH = np.dtype(BLOCK_ENTRY.descr[:-1])
+_INDEX_BRANCH = np.dtype(
+    [("chrom", "<u4"), ("start", "<u4"), ("end_chrom", "<u4"), ("end", "<u4"), ("offset", "<u8")]
+)
+_INDEX_LEAF = np.dtype([*_INDEX_BRANCH.descr, ("size", "<u8")])
 
 
 def name_tree(names: list[bytes], lengths: NDArray[np.int64], offset: int) -> bytes:
@@ -38,10 +41,15 @@ def name_tree(names: list[bytes], lengths: NDArray[np.int64], offset: int) -> by
     return head + _tree(leaves, branches, offset + len(head))
 
 
-def block_index(entries: Items, offset: int) -> bytes:
-    """The index to write at `offset`, which is where its blocks end."""
+def block_index(places: Items, blocks_at: int) -> bytes:
+    """The index to write straight after these blocks, which lie end to end from `blocks_at` on."""
+    ends = blocks_at + np.cumsum(places["size"], dtype=np.int64)
+    leaves = np.empty(len(places), _INDEX_LEAF)
+    leaves[["chrom", "start", "end", "size"]] = places
+    leaves["end_chrom"], leaves["offset"] = places["chrom"], ends - places["size"]
     # Within a record the blocks are in order already.
-    leaves = entries[np.argsort(entries["chrom"], kind="stable")]
+    leaves = leaves[np.argsort(leaves["chrom"], kind="stable")]
+    offset = int(ends[-1])
 
     def branches(firsts: Items, lasts: Items) -> Items:
         items = np.empty(len(firsts), _INDEX_BRANCH)

@@ -19,11 +19,12 @@ from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from scan4mc.core.errors import OutputError
 from scan4mc.outputs.base import ScanHeader, Writer, run_starts
 from scan4mc.outputs.big import zoom
-from scan4mc.outputs.big.blocks import BLOCK_ENTRY, BigBlocks, unreachable_block
+from scan4mc.outputs.big.blocks import BLOCK_PLACE, BigBlocks, unreachable_block
 from scan4mc.outputs.big.trees import block_index, name_tree
 
 _VERSION = 4
@@ -68,31 +69,26 @@ class RecordList:
 
 
 class _BlockRun:
-    """Blocks that are appended to one file, with their places counted from the first of them."""
+    """Blocks that are appended to one file."""
 
     def __init__(self, file: BinaryIO) -> None:
         self.file = file
-        self._entries = bytearray()
-        self.size = self._items = self.blocks = self.longest = 0
+        self._places = bytearray()
+        self._items = self.longest = 0
 
     def __len__(self) -> int:
         """The number of rows or summaries."""
         return self._items
 
-    def append(self, blocks: BigBlocks) -> None:
-        entries = blocks.entries.copy()
-        entries["offset"] += self.size
-        self._entries += entries.tobytes()
-        self.size += self.file.write(blocks.data)
-        self._items += blocks.items
-        self.blocks += len(entries)
-        self.longest = max(self.longest, blocks.longest)
+    @property
+    def places(self) -> NDArray[np.void]:
+        return np.frombuffer(self._places, BLOCK_PLACE)
 
-    def index(self, offset: int) -> bytes:
-        """The index that follows these blocks, if they start at `offset`."""
-        entries = np.frombuffer(self._entries, BLOCK_ENTRY).copy()
-        entries["offset"] += offset
-        return block_index(entries, offset + self.size)
+    def append(self, blocks: BigBlocks) -> None:
+        self.file.write(blocks.data)
+        self._places += blocks.places
+        self._items += blocks.items
+        self.longest = max(self.longest, blocks.longest)
 
 
 class BigWriter(Writer[BigPiece]):
@@ -109,8 +105,7 @@ class BigWriter(Writer[BigPiece]):
         spool = partial(tempfile.TemporaryFile, dir=Path(file.name).parent)
         self._fine_levels = [_BlockRun(spool()) for _ in range(zoom.FINE_LEVELS)]
         self._coarse = bytearray()
-        # A size of 0 would say that the blocks are not compressed.
-        self._longest_block = 1
+        self._longest_block = 0
         self._totals = zoom.Totals(0, 0, 0, 0, 0)
 
     def append(self, encoded: BigPiece) -> None:
@@ -125,7 +120,7 @@ class BigWriter(Writer[BigPiece]):
         if not self._rows:
             self._rows.append(unreachable_block(self._record_count, kind.empty_block))
         index_at = file.tell()
-        file.write(self._rows.index(self._rows_at))
+        file.write(block_index(self._rows.places, self._rows_at))
         zoom_headers = self._write_zoom_levels() if self._rows else []
         file.write(struct.pack("<I", kind.magic))
 
@@ -138,7 +133,7 @@ class BigWriter(Writer[BigPiece]):
         file.write(b"".join(zoom_headers))
         file.seek(_AUTOSQL_AT)
         file.write(kind.autosql + _TOTALS.pack(*self._totals) + self._names)
-        file.write(_ROW_COUNT.pack(len(self._rows) if kind.columns else self._rows.blocks))
+        file.write(_ROW_COUNT.pack(len(self._rows if kind.columns else self._rows.places)))
 
     def close(self) -> None:
         for level in self._fine_levels:
@@ -175,5 +170,5 @@ class BigWriter(Writer[BigPiece]):
         level.file.seek(0)
         shutil.copyfileobj(level.file, file)
         index_at = file.tell()
-        file.write(level.index(index_at - level.size))
+        file.write(block_index(level.places, count_at + _SUMMARY_COUNT.size))
         return _ZOOM_HEADER.pack(reduction, count_at, index_at)

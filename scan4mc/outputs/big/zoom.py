@@ -1,6 +1,6 @@
 """Zoom levels: summaries of ever longer stretches, which a browser draws in place of millions of rows.
 
-A level's reduction is the length of its stretches, and is four times that of the level before. So each level
+A level's reduction is the length of its stretches, and is eight times that of the level before. So each level
 is made by merging the one before it, and the first by merging the rows themselves. With a reduction of 128,
 rows at 3, 90 and 130 give one summary from 3 to 91 and one from 130 to 131.
 
@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scan4mc.core.jit import kernel
-from scan4mc.outputs.big.blocks import BigBlocks, BlockPlan
+from scan4mc.outputs.big.blocks import BigBlocks, compress_blocks
 from scan4mc.outputs.intervals import Intervals
 
 SUMMARY = np.dtype(
@@ -32,8 +32,8 @@ SUMMARY = np.dtype(
 )
 Summaries = NDArray[np.void]
 
-MAX_LEVELS = 10
-FINE_LEVELS = 3
+MAX_LEVELS = 8
+FINE_LEVELS = 2
 MAX_POSITION = (1 << 32) - 1
 
 _FIRST_REDUCTION = 128
@@ -68,7 +68,7 @@ class Zoomed(NamedTuple):
 def reductions_for(bin_size: int | None) -> list[int]:
     """Those of bins are multiples of the bins' size, so that no bin is in two stretches."""
     first = _FIRST_REDUCTION if bin_size is None else _FIRST_REDUCTION_IN_BINS * int(bin_size)
-    return [min(first * 4**level, MAX_POSITION) for level in range(MAX_LEVELS)]
+    return [min(first * 8**level, MAX_POSITION) for level in range(MAX_LEVELS)]
 
 
 def zoom(intervals: Intervals, reductions: list[int]) -> Zoomed:
@@ -87,13 +87,13 @@ def zoom(intervals: Intervals, reductions: list[int]) -> Zoomed:
 
 
 def merge(summaries: Summaries, reduction: int) -> Summaries:
-    merged = summaries.copy()
-    return merged[: _merge_in_place(merged, reduction)].copy()
+    room = np.empty(len(summaries), SUMMARY)
+    return room[: _merge(summaries, reduction, room)]
 
 
 def summary_blocks(summaries: Summaries) -> BigBlocks:
-    plan = BlockPlan(summaries["chrom"], summaries["start"], summaries["end"])
-    return plan.compress(summaries[rows].tobytes() for rows in plan.slices())
+    places = summaries["chrom"], summaries["start"], summaries["end"]
+    return compress_blocks(*places, lambda first, stop: summaries[first:stop].tobytes())
 
 
 @kernel
@@ -129,11 +129,12 @@ def _summarise(
 
 
 @kernel
-def _merge_in_place(summaries: Any, reduction: int) -> int:
-    """Return the number of merged summaries, which are moved to the front."""
+def _merge(summaries: Any, reduction: int, out: Any) -> int:
+    """Return the number of merged summaries."""
+    out[0] = summaries[0]
     count = 1
     for row in range(1, len(summaries)):
-        last, new = summaries[count - 1], summaries[row]
+        last, new = out[count - 1], summaries[row]
         if new.chrom == last.chrom and new.start // reduction == last.start // reduction:
             last.end = new.end
             last.bases += new.bases
@@ -141,6 +142,6 @@ def _merge_in_place(summaries: Any, reduction: int) -> int:
             last.total += new.total
             last.squares += new.squares
         else:
-            summaries[count] = new
+            out[count] = new
             count += 1
     return count

@@ -5,6 +5,9 @@ subtracted, and each 32 are then packed in as many bits as their largest needs. 
 the first value 100, the smallest difference 1, and 0 2 1 in two bits each.
 """
 
+from collections.abc import Iterable
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -21,12 +24,20 @@ _MAX_BLOCK_BYTES = 10 + _MINIBLOCKS + 8 * _BLOCK
 _SPARE_BYTES = 8
 
 
-def packed_codes(codes: Numbers, highest: int) -> bytes:
+def plain_texts(texts: Iterable[bytes]) -> bytes:
+    """The body of a dictionary page of texts."""
+    return b"".join([len(text).to_bytes(4, "little") + text for text in texts])
+
+
+def packed_codes(codes: NDArray[np.int32] | NDArray[np.bool_], highest: int) -> bytes:
     """The body of a page of dictionary codes, each in as many bits as the highest needs."""
     width, groups = max(highest.bit_length(), 1), -(-len(codes) // 8)
     # Codes come in groups of eight, and the last is filled with zeros.
-    out = np.zeros(groups * width + _SPARE_BYTES, np.uint8)
-    _pack(codes, 0, len(codes), width, out, 0)
+    if width == 1:
+        out = np.packbits(codes, bitorder="little")
+    else:
+        out = np.zeros(groups * width + _SPARE_BYTES, np.uint8)
+        _pack(codes, 0, len(codes), width, out, 0)
     return b"".join([bytes([width]), varint(groups << 1 | 1), out.data[: groups * width]])
 
 
@@ -52,7 +63,7 @@ def differences_head(count: int, first: int) -> bytes:
 
 
 @kernel
-def _pack(values: Numbers, first: int, last: int, width: int, out: Bytes, offset: int) -> None:
+def _pack(values: NDArray[Any], first: int, last: int, width: int, out: Bytes, offset: int) -> None:
     """Write `values[first:last]` from `out[offset]` on, lowest bits first. The width is at most 56."""
     # Unsigned indices spare numba's check for negative ones, and the eight stores then become one.
     at, word, bits = np.uint64(offset), np.uint64(0), np.uint64(0)

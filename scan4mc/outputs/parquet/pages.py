@@ -1,7 +1,11 @@
 """A chunk's rows as Parquet pages, one for each column.
 
-Arrow's encoder takes longer over a row than the `fast` model takes to score it, since it must learn each
-column's values by hashing them. Our columns are fixed, and their values are known before the scan.
+Arrow's encoder takes longer over a row than the `fast` model takes to score it, so our few fixed columns
+are encoded here. Positions are packed differences. Every other value is a short code into a dictionary.
+
+The pages of a row group share one dictionary, and come from workers that know nothing of each other. So the
+dictionaries are fixed before the scan, from the values that the model can give. A page that has any other
+value holds its floats as they are.
 """
 
 from collections.abc import Sequence
@@ -11,9 +15,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from scan4mc.outputs.base import Encoder, ScanHeader, Sites, run_starts
+from scan4mc.outputs.base import Encoder, ScanHeader, Sites, run_lengths, run_starts
+from scan4mc.outputs.float_codes import FloatTable
 from scan4mc.outputs.parquet import packing
-from scan4mc.outputs.parquet.dictionary import MAX_FLOATS, FloatDictionary, plain_texts
 from scan4mc.outputs.parquet.packing import Numbers
 from scan4mc.outputs.parquet.thrift import ThriftValue, i32, struct
 
@@ -22,6 +26,8 @@ MAX_PAGE_ROWS = 1 << 18
 # A dictionary of every possible score would be a large part of the file of a scan with no more bases.
 SMALL_SCAN_BASES = 1 << 20
 
+_MAX_DICTIONARY_FLOATS = 1 << 15
+_STRANDS = packing.plain_texts([b"+", b"-"])
 _DATA_PAGE, _DICTIONARY_PAGE = 0, 2
 
 
@@ -68,7 +74,6 @@ class PageSet(NamedTuple):
 
 class PageEncoder(Encoder[Sites, list[PageSet]]):
     def __init__(self, header: ScanHeader) -> None:
-        self._strands = _TextCodes("+-")
         self._modifications = _TextCodes([motif.modification for motif in header.motifs or ()])
         self._motifs = _TextCodes([motif.letters for motif in header.motifs or ()])
         # A small scan is pooled whole, so its dictionaries can be made of the values that did occur.
@@ -84,14 +89,12 @@ class PageEncoder(Encoder[Sites, list[PageSet]]):
         parts = (rows[first : first + MAX_PAGE_ROWS] for first in range(0, len(rows), MAX_PAGE_ROWS))
         return [self._page_set(part, scores, pvalues) for part in parts]
 
-    def _page_set(
-        self, sites: Sites, scores: FloatDictionary | None, pvalues: FloatDictionary | None
-    ) -> PageSet:
+    def _page_set(self, sites: Sites, scores: FloatTable | None, pvalues: FloatTable | None) -> PageSet:
         differences = packing.packed_differences(np.ascontiguousarray(sites.start, np.int64))
         pages = {
             "start": _differences_page(len(sites), int(sites.start[0]), differences),
             "end": _differences_page(len(sites), int(sites.start[0]) + 1, differences),
-            "strand": self._strands.page(sites.minus.view(np.uint8)),
+            "strand": _codes_page(sites.minus, _STRANDS, 2),
             "score": _float_page(sites.score, scores),
             "pvalue": _float_page(sites.pvalue, pvalues),
         }
@@ -99,7 +102,7 @@ class PageEncoder(Encoder[Sites, list[PageSet]]):
             pages["modification"] = self._modifications.page(sites.motif)
             pages["motif"] = self._motifs.page(sites.motif)
         firsts = run_starts(sites.record)
-        counts = np.diff(firsts, append=len(sites))
+        counts = run_lengths(firsts, len(sites))
         lowest, highest = sites.start[firsts].min(), sites.start[firsts + counts - 1].max()
         return PageSet(sites.record[firsts], counts, int(lowest), int(highest), pages)
 
@@ -109,29 +112,29 @@ class _TextCodes:
 
     def __init__(self, texts: Sequence[str]) -> None:
         code_of = {text: code for code, text in enumerate(dict.fromkeys(texts))}
-        self._codes = np.array([code_of[text] for text in texts], np.int64)
+        self._codes = np.array([code_of[text] for text in texts], np.int32)
         self._size = len(code_of)
-        self._dictionary = plain_texts(text.encode() for text in code_of)
+        self._dictionary = packing.plain_texts(text.encode() for text in code_of)
 
     def page(self, indices: NDArray[np.integer]) -> Page:
         return _codes_page(self._codes.take(indices), self._dictionary, self._size)
 
 
-def _dictionary(values: NDArray[np.float32] | None, usual: float) -> FloatDictionary | None:
+def _dictionary(values: NDArray[np.float32] | None, usual: float) -> FloatTable | None:
     """Values near the usual one get the lowest codes, so that most pages can use fewer bits."""
-    if values is None or not 0 < len(distinct := np.unique(values)) <= MAX_FLOATS:
+    if values is None or not 0 < len(distinct := np.unique(values)) <= _MAX_DICTIONARY_FLOATS:
         return None
-    return FloatDictionary(distinct[np.argsort(np.abs(distinct.astype(np.float64) - usual), kind="stable")])
+    return FloatTable(distinct[np.argsort(np.abs(distinct.astype(np.float64) - usual), kind="stable")])
 
 
-def _float_page(values: NDArray[np.float32], dictionary: FloatDictionary | None) -> Page:
+def _float_page(values: NDArray[np.float32], dictionary: FloatTable | None) -> Page:
     if dictionary is None or (codes := dictionary.codes(values)) is None:
         return _page(len(values), values.astype("<f4").tobytes(), PageEncoding.PLAIN)
     size = int(codes.max()) + 1
     return _codes_page(codes, dictionary.values[:size].astype("<f4").tobytes(), size)
 
 
-def _codes_page(codes: Numbers, dictionary: bytes, size: int) -> Page:
+def _codes_page(codes: NDArray[np.int32] | NDArray[np.bool_], dictionary: bytes, size: int) -> Page:
     page = _page(len(codes), packing.packed_codes(codes, size - 1), PageEncoding.RLE_DICTIONARY)
     return page._replace(dictionary=dictionary, dictionary_size=size)
 

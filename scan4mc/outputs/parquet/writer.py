@@ -14,8 +14,7 @@ from isal import igzip_lib
 from scan4mc.core.version import __version__
 from scan4mc.outputs.base import MOTIF_COLUMNS, SITE_COLUMNS, ScanHeader, Stages, Writer, run_starts
 from scan4mc.outputs.parquet import FORMAT_VERSION, METADATA_KEY
-from scan4mc.outputs.parquet.dictionary import plain_texts
-from scan4mc.outputs.parquet.packing import counted_runs
+from scan4mc.outputs.parquet.packing import counted_runs, plain_texts
 from scan4mc.outputs.parquet.pages import (
     Page,
     PageEncoder,
