@@ -13,7 +13,6 @@ from scan4mc.core.files import (
     is_stream,
     output_name,
     refuse_interleaving,
-    write_errors,
 )
 
 _COMPRESSION_SUFFIXES = (".gz", ".bgz", ".bz2", ".xz", ".zst", ".zip")

@@ -20,6 +20,10 @@ from scan4mc.genome.regions import Regions
 SITE_COLUMNS = ("chrom", "start", "end", "strand", "score", "pvalue")
 MOTIF_COLUMNS = ("modification", "motif")
 
+# Outputs are compressed by libdeflate, which gives the same bytes on any thread and CPU. ISA-L is faster,
+# but at its fast levels the bytes of a rare block depend on the thread that compresses it.
+DEFLATE_LEVEL = 1
+
 Content = TypeVar("Content")
 Encoded = TypeVar("Encoded")
 

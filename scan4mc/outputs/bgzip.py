@@ -6,20 +6,20 @@ Every gzip reader takes the blocks end to end as one file. The SAM specification
 import struct
 from typing import NamedTuple
 
+import deflate
 import numpy as np
-from isal import igzip_lib
 from numpy.typing import NDArray
 
-from scan4mc.outputs.base import Encoder, Sites
+from scan4mc.outputs.base import DEFLATE_LEVEL, Encoder, Sites
 from scan4mc.outputs.lines import Buffer, as_view
 from scan4mc.outputs.text import LineEncoder
 
 # It leaves room for text that does not compress, since a whole block may not pass 64 kB.
 _TEXT_PER_BLOCK = 0xFF00
-_LEVEL = 1
 # Every block starts with these bytes, and then its own size less one.
 _BLOCK_START = bytes.fromhex("1f8b08040000000000ff060042430200")
 _HEADER_SIZE = len(_BLOCK_START) + 2
+_PLAIN_HEADER_SIZE = 10
 
 END_OF_FILE = _BLOCK_START + bytes.fromhex("1b0003000000000000000000")
 """An empty block, by which readers know that nothing was cut off."""
@@ -38,10 +38,11 @@ class Blocks(NamedTuple):
 
 def compress(text: Buffer) -> Blocks:
     view = as_view(text)
-    parts: list[bytes] = []
+    parts: list[bytes | memoryview] = []
     starts, size = [], 0
     for at in range(0, len(view), _TEXT_PER_BLOCK):
-        body = igzip_lib.compress(view[at : at + _TEXT_PER_BLOCK], _LEVEL, igzip_lib.COMP_GZIP_NO_HDR)
+        member = deflate.gzip_compress(view[at : at + _TEXT_PER_BLOCK], DEFLATE_LEVEL)
+        body = memoryview(member)[_PLAIN_HEADER_SIZE:]
         parts += [_BLOCK_START, struct.pack("<H", _HEADER_SIZE + len(body) - 1), body]
         starts.append(size)
         size += _HEADER_SIZE + len(body)

@@ -3,18 +3,11 @@
 import numpy as np
 import pyarrow as pa
 
-from scan4mc.outputs.base import MOTIF_COLUMNS, ScanHeader, Sites
+from scan4mc.outputs.base import MOTIF_COLUMNS, SITE_COLUMNS, ScanHeader, Sites
 
+_SITE_TYPES = pa.string(), pa.int64(), pa.int64(), pa.string(), pa.float32(), pa.float32()
 SCHEMA = pa.schema(
-    pa.field(name, kind, nullable=False)
-    for name, kind in {
-        "chrom": pa.string(),
-        "start": pa.int64(),
-        "end": pa.int64(),
-        "strand": pa.string(),
-        "score": pa.float32(),
-        "pvalue": pa.float32(),
-    }.items()
+    pa.field(name, kind, nullable=False) for name, kind in zip(SITE_COLUMNS, _SITE_TYPES, strict=True)
 )
 MOTIF_SCHEMA = pa.schema([*SCHEMA, *(pa.field(name, pa.string(), nullable=False) for name in MOTIF_COLUMNS)])
 

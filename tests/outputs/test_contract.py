@@ -5,6 +5,7 @@ import resource
 import subprocess
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 import pytest
@@ -61,6 +62,20 @@ def test_bytes_are_the_same_for_any_number_of_threads(tmp_path, monkeypatch):
         scan4mc.scan_to(records, paths, "e_coli", all_sites=True, chunk_size=10_000, threads=threads)
         found.append(contents(tmp_path))
     assert found[0] == found[1] == found[2]
+
+
+def test_a_block_is_compressed_alike_on_every_thread(tmp_path):
+    """Small blocks on many stacks are where a compressor that depends on addresses shows it."""
+    header, threads = header_of({"a": 10**6}), 24
+    sites, all_started = random_sites(header, 0.0002), threading.Barrier(threads)
+
+    def encode_small_pieces(encoder):
+        all_started.wait()
+        return pickle.dumps([encoder.encode(sites[row : row + 8]) for row in range(0, 160, 8)])
+
+    with Sink(*resolve_outputs([tmp_path / "a.bed.gz"])) as sink, ThreadPoolExecutor(threads) as pool:
+        sink.start(header)
+        assert len(set(pool.map(encode_small_pieces, [sink.encoder.format_encoder] * threads))) == 1
 
 
 @every_format

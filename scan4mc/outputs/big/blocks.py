@@ -4,22 +4,18 @@ import struct
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+import deflate
 import numpy as np
-from isal import igzip_lib
 from numpy.typing import NDArray
 
-from scan4mc.outputs.base import run_starts
+from scan4mc.outputs.base import DEFLATE_LEVEL, run_starts
 
 # A block must be long enough to repay its Huffman tables, and a reader inflates all of it for one row.
-ITEMS_PER_BLOCK = 4096
+ITEMS_PER_BLOCK = 2048
 MIN_ROWS = 512
 
 BLOCK_PLACE = np.dtype([("chrom", "<u4"), ("start", "<u4"), ("end", "<u4"), ("size", "<u4")])
 _BLOCK_PLACE = struct.Struct("<4I")
-
-_LEVEL = 2
-# Level 0 spares the making of Huffman tables, which is most of the cost of a contig with few rows.
-_LEVEL_0_BYTES = 128
 
 
 class BigBlocks(NamedTuple):
@@ -47,7 +43,7 @@ def compress_blocks(
         for first in range(record_first, record_stop, ITEMS_PER_BLOCK):
             stop = min(first + ITEMS_PER_BLOCK, record_stop)
             body = body_of(first, stop)
-            block = igzip_lib.compress(body, _LEVEL if len(body) > _LEVEL_0_BYTES else 0, igzip_lib.COMP_ZLIB)
+            block = deflate.zlib_compress(body, DEFLATE_LEVEL)
             blocks.append(block)
             places.append(
                 _BLOCK_PLACE.pack(chrom.item(first), start.item(first), end.item(stop - 1), len(block))
@@ -58,6 +54,8 @@ def compress_blocks(
 
 def unreachable_block(records: int, body: bytes) -> BigBlocks:
     """IGV fails on an index with no leaf. So a file with no rows has a block past its last record."""
-    block = igzip_lib.compress(body, 0, igzip_lib.COMP_ZLIB)
+    block = deflate.zlib_compress(body, DEFLATE_LEVEL)
     # A longest block of 0 would say that the blocks are not compressed.
-    return BigBlocks(block, _BLOCK_PLACE.pack(records, 0, 0, len(block)), items=0, longest=len(body) + 1)
+    return BigBlocks(
+        bytes(block), _BLOCK_PLACE.pack(records, 0, 0, len(block)), items=0, longest=len(body) + 1
+    )

@@ -122,7 +122,7 @@ class _TextCodes:
 
 def _dictionary(values: NDArray[np.float32] | None, usual: float) -> FloatTable | None:
     """Values near the usual one get the lowest codes, so that most pages can use fewer bits."""
-    if values is None or not 0 < len(distinct := np.unique(values)) <= _MAX_DICTIONARY_FLOATS:
+    if values is None or not 0 < len(distinct := FloatTable(values).values) <= _MAX_DICTIONARY_FLOATS:
         return None
     return FloatTable(distinct[np.argsort(np.abs(distinct.astype(np.float64) - usual), kind="stable")])
 

@@ -8,11 +8,19 @@ import json
 from operator import attrgetter
 from typing import Any, BinaryIO
 
+import deflate
 import numpy as np
-from isal import igzip_lib
 
 from scan4mc.core.version import __version__
-from scan4mc.outputs.base import MOTIF_COLUMNS, SITE_COLUMNS, ScanHeader, Stages, Writer, run_starts
+from scan4mc.outputs.base import (
+    DEFLATE_LEVEL,
+    MOTIF_COLUMNS,
+    SITE_COLUMNS,
+    ScanHeader,
+    Stages,
+    Writer,
+    run_starts,
+)
 from scan4mc.outputs.parquet import FORMAT_VERSION, METADATA_KEY
 from scan4mc.outputs.parquet.packing import counted_runs, plain_texts
 from scan4mc.outputs.parquet.pages import (
@@ -106,7 +114,7 @@ class ParquetWriter(Writer[list[PageSet]]):
         names = [self._header.names[record].encode() for record in records[firsts].tolist()]
         dictionary, runs = plain_texts(names), counted_runs(np.add.reduceat(counts, firsts))
         small_dictionary, small_runs = (
-            igzip_lib.compress(body, flag=igzip_lib.COMP_GZIP) for body in (dictionary, runs)
+            bytes(deflate.gzip_compress(body, DEFLATE_LEVEL)) for body in (dictionary, runs)
         )
         coded, begin = PageEncoding.RLE_DICTIONARY, self._size
         self._write(
