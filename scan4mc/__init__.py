@@ -19,12 +19,14 @@ if TYPE_CHECKING:
     from scan4mc.batching.sample import Sample
     from scan4mc.choice import load_model
     from scan4mc.core.motifs import Motif
+    from scan4mc.methylome.calls.motif_table import read_motif_table
     from scan4mc.methylome.calls.read import read_calls
     from scan4mc.methylome.calls.settings import CallSettings
     from scan4mc.methylome.discovery import find_motifs
     from scan4mc.methylome.enzymes.table import find_enzymes
+    from scan4mc.methylome.sites import site_table, write_site_table
     from scan4mc.models.model import Model
-    from scan4mc.reports.scan import write_report
+    from scan4mc.reports.write import write_report
     from scan4mc.scanning.options import ScanOptions
     from scan4mc.scanning.summary import ScanSummary
     from scan4mc.training.from_windows import train_on_dataset, train_on_windows
@@ -51,15 +53,18 @@ _MODULE_OF = {
     "load_model": "choice",
     "predict": "api",
     "read_calls": "methylome.calls.read",
+    "read_motif_table": "methylome.calls.motif_table",
     "scan": "api",
     "scan_batch": "batching.batch",
     "scan_to": "api",
+    "site_table": "methylome.sites",
     "train_on_calls": "training.own_calls",
     "train_on_dataset": "training.from_windows",
     "train_on_windows": "training.from_windows",
     "variants": "analysis.variants",
     "variants_to": "analysis.variants",
-    "write_report": "reports.scan",
+    "write_report": "reports.write",
+    "write_site_table": "methylome.sites",
 }
 
 __all__ = [
@@ -88,15 +93,18 @@ __all__ = [
     "load_model",
     "predict",
     "read_calls",
+    "read_motif_table",
     "scan",
     "scan_batch",
     "scan_to",
+    "site_table",
     "train_on_calls",
     "train_on_dataset",
     "train_on_windows",
     "variants",
     "variants_to",
     "write_report",
+    "write_site_table",
 ]
 
 
