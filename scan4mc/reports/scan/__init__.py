@@ -20,11 +20,3 @@ def scan_page(sites: StrPath, genome: Genome | None, annotation: StrPath | None,
                 findings.add(rows)
                 bar.update(len(rows))
         return render_page(TEMPLATE, **report_values(findings, genes))
-
-
-def __getattr__(name: str) -> object:
-    if name != "write_report":
-        raise AttributeError(name)
-    from scan4mc.reports.write import write_report
-
-    return write_report
