@@ -14,12 +14,14 @@ from benchmarks.resumable import remembered
 from scan4mc import load_model
 from scan4mc.analysis.evaluation import cross_validate
 from scan4mc.analysis.metrics import classification_metrics
+from scan4mc.core.alphabet import decode_windows
 from scan4mc.methods.meta_4mcpred import METHOD
 from scan4mc.methods.method import CHEN_SPECIES
 from scan4mc.training.background.window_set import WindowSet
 from scan4mc.training.datasets import load_dataset
 from scan4mc.training.fitting import fit_scorer
 
+SHARED_BASES = 20
 MEASURES = ("mcc", "acc", "sn", "sp", "auc")
 TABLE_1 = {
     "c_elegans": (0.652, 0.826, 0.840, 0.812, 0.892),
@@ -64,19 +66,34 @@ def print_cross_validation(folds):
     print_beside(f"{folds}-fold cross-validation, with the exact stack refitted in each fold", TABLE_1, ours)
 
 
+def stretches_in(text):
+    return {text[start : start + SHARED_BASES] for start in range(len(text) - SHARED_BASES + 1)}
+
+
+def overlap(windows, training):
+    """Which windows have SHARED_BASES bases in a row in common with a training window."""
+    known = set().union(*map(stretches_in, decode_windows(training)))
+    return np.array([not known.isdisjoint(stretches_in(text)) for text in decode_windows(windows)])
+
+
 def print_independent():
-    shipped, rows = {}, []
+    shipped, costs, repeats = {}, [], []
     for species in CHEN_SPECIES:
         windows, labels = load_dataset(f"manavalan/{species}")
-        scores = load_model(species, METHOD.name).score(windows)
-        exact, reduced = (classification_metrics(labels, each) for each in (exact_scores(species), scores))
+        training = load_dataset(f"chen/{species}").windows
+        scores = np.array([exact_scores(species), load_model(species, METHOD.name).score(windows)])
+        exact, reduced = (classification_metrics(labels, each) for each in scores)
         shipped[species] = reduced._asdict()
-        copies = WindowSet(load_dataset(f"chen/{species}").windows).holds(windows)
-        unseen = classification_metrics(labels[~copies], scores[~copies])
-        rows.append([species, exact.acc, reduced.acc, exact.auc, reduced.auc, int(copies.sum()), unseen.bacc])
+        costs.append([species, exact.acc, reduced.acc, exact.auc, reduced.auc])
+
+        is_copy, overlaps = WindowSet(training).holds(windows), overlap(windows, training)
+        without_copies = classification_metrics(labels[~is_copy], scores[1, ~is_copy]).bacc
+        aucs = [classification_metrics(labels[~overlaps], each[~overlaps]).auc for each in scores]
+        repeats.append([species, int(is_copy.sum()), without_copies, int(overlaps.sum()), *aucs])
     print_beside("The shipped weights on the independent sets", TABLE_2, shipped)
-    header = ["Species", "ACC, exact", "ACC, shipped", "AUC, exact", "AUC, shipped"]
-    print_table([*header, "Copies of training windows", "BACC without them"], rows)
+    print_table(["Species", "ACC, exact", "ACC, shipped", "AUC, exact", "AUC, shipped"], costs)
+    header = ["Species", "Copies", "BACC without them", "Overlapping", "AUC without them, exact", "Shipped"]
+    print_table(header, repeats)
 
 
 def main():

@@ -1,5 +1,6 @@
 import functools
 
+import numpy as np
 import pytest
 
 from scan4mc.models.info import ModelInfo
@@ -21,8 +22,12 @@ def fitted(training):
 
     @functools.cache
     def fit(name, exact=False):
+        windows, labels = training
+        if name == "4mcdeep-cbi":
+            # Its last stage learns from a sixth of the windows, and its KNN looks at the nearest 200.
+            windows, labels = map(np.concatenate, zip(training, labelled_windows(800, seed=20), strict=True))
         with small_methods():
-            scorer = fit_scorer(name, *training, exact=exact)
+            scorer = fit_scorer(name, windows, labels, exact=exact)
         background = PValueTable.from_background(scorer.score(random_windows(100, seed=8)))
         return Model(scorer, background, ModelInfo(name, None, "", ""))
 

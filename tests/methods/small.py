@@ -13,13 +13,13 @@ PUBLISHED = [name for name, method in METHODS.items() if method.recipe]
 
 @contextmanager
 def small_methods():
-    """Ensembles get a twentieth of their trees, and 4mcDeep-CBI two of its eight like networks.
+    """Ensembles get a twentieth of their trees, and 4mcDeep-CBI one of its eight like networks.
 
     iEC4mC-SVM ranks its columns with a tenth of its trees. Trees, and JAX's compiling of each network, are
     nearly all of the time that fitting takes.
     """
     full_size, cbi = trees._ensemble, METHODS["4mcdeep-cbi"]
-    readers = tuple(part for part in cbi.recipe.inputs if part.inputs in (("knn",), ("rfhc",)))
+    readers = tuple(part for part in cbi.recipe.inputs if part.inputs == ("knn",))
 
     def small_ensemble(learner, settings, task):
         return full_size(learner, settings | {"ntree": max(settings["ntree"] // 20, 2)}, task)

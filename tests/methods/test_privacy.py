@@ -5,14 +5,14 @@ import pytest
 from sklearn.metrics import euclidean_distances
 
 from scan4mc import load_model
-from scan4mc.core.errors import InputError
 from scan4mc.encodings.packed import pack
 from scan4mc.methods import METHODS
 from scan4mc.methods.method import CHEN_SPECIES
 from scan4mc.models.steps.rbf import RbfMachine
 from scan4mc.training.datasets import load_dataset
 from scan4mc.training.fitting import fit_scorer
-from tests.encodings.samples import labelled_windows
+from scan4mc.training.fitting.fitter import Fitter
+from tests.encodings.samples import labelled_windows, write_labelled
 from tests.methods.small import PUBLISHED
 
 WITH_KNN = ["4mcpred-ifl", "dna4mc-lip", "4mcdeep-cbi"]
@@ -61,6 +61,13 @@ def test_no_window_can_be_read_from_a_default_file(name, fitted, training, tmp_p
     assert windows_read_back(load_model(tmp_path / "default.model").scorer, training[0]) == 0
 
 
+@pytest.mark.parametrize(("options", "leaks"), [([], False), (["--exact"], True)])
+def test_train_writes_windows_only_with_exact(options, leaks, cli, training, tmp_path):
+    table, path = write_labelled(tmp_path / "windows.tsv", *training), tmp_path / "own.model"
+    assert cli("train", table, "--method", "idna4mc", "-o", path, *options).status == 0
+    assert (windows_read_back(load_model(path).scorer, training[0]) > 0) == leaks
+
+
 @pytest.mark.parametrize("count", [20, 60])
 def test_nor_from_a_model_of_very_few_windows(count):
     windows, labels = labelled_windows(count)
@@ -80,8 +87,11 @@ def test_an_exact_svm_gives_its_support_vectors_away(name, fitted, training):
 
 
 @pytest.mark.parametrize("name", WITH_KNN)
-def test_a_method_that_needs_its_windows_needs_exact(name, fitted, training):
+def test_a_method_that_needs_its_windows_needs_exact(name, fitted, training, cli, tmp_path, monkeypatch):
     assert windows_read_back(fitted(name).scorer, training[0]) == len(training[0])
     METHODS[name].check_shareable(exact=True)
-    with pytest.raises(InputError, match="Add --exact"):
-        METHODS[name].check_shareable(exact=False)
+
+    monkeypatch.setattr(Fitter, "fit", lambda *_: pytest.fail("the refusal comes before any fitting"))
+    table, path = write_labelled(tmp_path / "windows.tsv", *training), tmp_path / "own.model"
+    outcome = cli("train", table, "--method", name, "-o", path)
+    assert outcome.status == 1 and "Add --exact" in outcome.stderr and not path.exists()
