@@ -25,7 +25,7 @@ Words = NDArray[np.uint64]
 
 _WORD = 8
 _NO_TABLE = np.iinfo(np.int64).min
-_MAX_DIGITS = 19
+_MAX_DIGITS = 12
 
 # Numbers are spelled four digits at a time, from a table of "0000" to "9999".
 _GROUP_DIGITS = 4
@@ -80,7 +80,6 @@ class TextColumn(NamedTuple):
 
 
 LinePart = str | TextColumn | NDArray[np.integer]
-"""Numbers may not be negative."""
 
 
 def format_lines(parts: Sequence[LinePart]) -> TextTable:
@@ -110,12 +109,15 @@ def format_lines(parts: Sequence[LinePart]) -> TextTable:
             longest_line += int((offsets[-1][1:] - offsets[-1][:-1]).max())
         else:
             values[number] = column
-            longest_line += _MAX_DIGITS
+            # A negative number is read as a very large one.
+            digits = len(str(values[number].view(np.uint64).max()))
+            if digits > _MAX_DIGITS:
+                raise ValueError(f"a number is negative or has more than {_MAX_DIGITS} digits")
+            longest_line += digits
 
     texts = _words(np.concatenate([*data, np.zeros(_WORD, np.uint8)]))
     out, ends = np.empty(rows * longest_line + _WORD, np.uint8), np.empty(rows + 1, np.int64)
-    groups = np.empty(_MAX_DIGITS // _GROUP_DIGITS, np.uint64)
-    _join(values, table_starts, texts, np.concatenate(offsets), _GROUP_TEXTS, groups, _words(out), ends)
+    _join(values, table_starts, texts, np.concatenate(offsets), _GROUP_TEXTS, _words(out), ends)
     return TextTable(out[: ends[-1]], ends)
 
 
@@ -139,29 +141,29 @@ def _join(
     texts: Words,
     offsets: Offsets,
     group_texts: NDArray[np.uint32],
-    groups: Words,
     out: Words,
     ends: Offsets,
 ) -> None:
     """Whole words are stored. Whatever one holds past the end of its text is overwritten by the next."""
     # Unsigned indices spare numba's check for negative ones.
-    at, group_size = np.uint64(0), np.uint64(_GROUP_SIZE)
+    at, group = np.uint64(0), np.uint64(_GROUP_SIZE)
     ends[0] = 0
     for row in range(values.shape[1]):
         for column in range(len(values)):
             if table_starts[column] == _NO_TABLE:
-                number, count = np.uint64(values[column, row]), 0
-                while number >= group_size:
-                    groups[count] = number % group_size
-                    number //= group_size
-                    count += 1
+                # A number is up to four digits without their leading zeros, and up to two whole groups.
+                number, rest, rest_digits = np.uint64(values[column, row]), np.uint64(0), 0
+                for _ in range(_MAX_DIGITS // _GROUP_DIGITS - 1):
+                    if number < group:
+                        break
+                    rest = rest << np.uint64(32) | np.uint64(group_texts[number % group])
+                    rest_digits += _GROUP_DIGITS
+                    number //= group
                 zeros = int(number < 10) + int(number < 100) + int(number < 1000)
                 out[at] = group_texts[number] >> (8 * zeros)
                 at += np.uint64(_GROUP_DIGITS - zeros)
-                while count > 0:
-                    count -= 1
-                    out[at] = group_texts[groups[count]]
-                    at += np.uint64(_GROUP_DIGITS)
+                out[at] = rest
+                at += np.uint64(rest_digits)
             else:
                 text = np.uint64(values[column, row] + table_starts[column])
                 at = _copy(texts, np.uint64(offsets[text]), np.uint64(offsets[text + np.uint64(1)]), out, at)

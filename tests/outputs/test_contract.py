@@ -111,7 +111,7 @@ def test_no_writer_loads_a_slow_library(genome, tmp_path):
     outputs = [f"{tmp_path}/out.{name}" for name in FORMATS]
     program = (
         f"import sys, scan4mc; scan4mc.scan_to({str(genome)!r}, {outputs}, 'e_coli'); "
-        "print({'pyarrow', 'pysam', 'pybigtools'} & set(sys.modules))"
+        "print({'pyarrow', 'pysam', 'pybigtools', 'Bio'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "set()\n"
 

@@ -30,7 +30,9 @@ def spelled(values):
 @pytest.mark.kernels
 @given(st.lists(st.text(max_size=20), min_size=1, max_size=5), st.text(max_size=10), st.data())
 def test_lines_equal_pythons(texts, constant, data):
-    number = st.integers(0, 2**63 - 1) | st.sampled_from([10**n - less for n in range(19) for less in (0, 1)])
+    number = st.integers(0, 10**12 - 1) | st.sampled_from(
+        [10**n - less for n in range(12) for less in (0, 1)]
+    )
     index = st.integers(0, len(texts) - 1)
     rows = data.draw(st.lists(st.tuples(index, number, index), min_size=1, max_size=10))
     first, numbers, second = np.array(rows, np.int64).T
@@ -57,6 +59,12 @@ def test_fractions_are_spelled_as_arrow_spells_them(bits):
     values = bits.astype(np.uint32).view(np.float32)
     values[::3] *= -1
     assert spelled(values) == pa.array(values).cast(pa.string()).to_pylist()
+
+
+@pytest.mark.parametrize("number", [-1, 10**12])
+def test_a_number_that_is_no_position_is_not_misspelled(number):
+    with pytest.raises(ValueError, match="12 digits"):
+        format_lines([TextTable.of("ab").in_order(), np.array([5, number])])
 
 
 @pytest.mark.parametrize("value", [np.nan, 1.5, -np.inf])

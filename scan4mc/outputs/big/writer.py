@@ -12,9 +12,8 @@ import io
 import shutil
 import struct
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
@@ -102,8 +101,11 @@ class BigWriter(Writer[BigPiece]):
         self._rows_at = file.seek(self._count_at + _ROW_COUNT.size)
         self._rows = _BlockRun(file)
         # The system's own folder for temporary files is often small, or is in memory.
-        spool: Callable[[], Any] = partial(tempfile.TemporaryFile, "w+b", dir=Path(file.name).parent)
-        self._fine_levels = [_BlockRun(spool()) for _ in range(zoom.FINE_LEVELS)]
+        folder = Path(file.name).parent
+        self._fine_levels = [
+            _BlockRun(tempfile.TemporaryFile(dir=folder))  # noqa: SIM115
+            for _ in range(zoom.FINE_LEVELS)
+        ]
         self._coarse = bytearray()
         self._longest_block = 0
         self._totals = zoom.Totals(0, 0, 0, 0, 0)
