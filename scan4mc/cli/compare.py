@@ -48,6 +48,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-o", "--output", action="append", default=[], metavar="FILE", help=".html or .tsv; may be repeated"
     )
+    parser.add_argument("--figures", metavar="DIR", help="save each figure of the page there as SVG")
     parser.add_argument(
         "--keep-trained", action="store_true", help="keep windows that a model was trained on"
     )
@@ -86,10 +87,14 @@ def run(args: argparse.Namespace) -> None:
     suffixes = {output: Path(output).suffix.lower() for output in args.output}
     if unknown := [output for output, suffix in suffixes.items() if suffix not in (_PAGE, _TABLE)]:
         raise OutputError(f"cannot tell the format of {unknown[0]}: name it {_PAGE} or {_TABLE}")
-    if _PAGE in suffixes.values():
+    if _PAGE in suffixes.values() or args.figures is not None:
         from scan4mc.analysis.comparison_page import write_comparison_page
     elif args.transfer or args.grid or args.tsne:
-        raise InputError("--transfer, --grid and --tsne are shown on the page. Add -o FILE.html.")
+        raise InputError(
+            "--transfer, --grid and --tsne are shown on the page. Add -o FILE.html or --figures."
+        )
+    if args.figures is not None and Path(args.figures).is_file():
+        raise OutputError(f"{args.figures} is a file, and --figures takes a folder")
     refuse_overwriting(
         [STDIO, *args.output], [*args.data, *args.model, *args.score_table, *files_of_sets(args)]
     )
@@ -118,9 +123,11 @@ def run(args: argparse.Namespace) -> None:
         for output, draft in drafts.items():
             with write_errors(output):
                 if suffixes[output] == _PAGE:
-                    write_comparison_page(comparisons, draft, **analyses)
+                    write_comparison_page(comparisons, draft, figures=args.figures, **analyses)
                 else:
                     draft.write_text(as_tsv(rows), "utf-8", "replace")
+        if args.figures is not None and _PAGE not in suffixes.values():
+            write_comparison_page(comparisons, None, figures=args.figures, **analyses)
     print_rows(rows)
     for comparison in comparisons:
         tell(args, str(comparison.data))

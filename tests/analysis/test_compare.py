@@ -40,6 +40,11 @@ def test_table_and_page(cli, tmp_path):
     assert "<b>twin" not in page and "do not tell it from\n=&lt;b&gt;twin.model (" in page
 
 
+def test_figures_are_saved_without_a_page(cli, tmp_path):
+    assert cli("compare", "set.tsv", "--model", "good.model", "--figures", "figures").status == 0
+    assert [path.suffix for path in (tmp_path / "figures").iterdir()] == [".svg"] * 2
+
+
 def test_methods_are_cross_validated_in_the_same_folds_as_alone():
     (found,) = compare(SET, "iDNA4mC", folds=3, resamples=20)
     alone = cross_validate(SET, method="idna4mc", folds=3)
@@ -98,6 +103,7 @@ def test_grid_and_tsne(tmp_path, monkeypatch):
         ("set.tsv --model good.model --folds 3 -o out.tsv", "neither --model"),
         ("set.tsv --model good.model --train set.tsv", "none is given"),
         ("set.tsv --methods fast --train set.tsv --max-pvalue 0.01", "has p-values"),
+        ("set.tsv --model good.model --figures set.tsv", "takes a folder"),
         ("set.tsv set.tsv --negatives set.tsv", "one file of sites"),
     ],
 )

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
+from sklearn.linear_model import LogisticRegression
 
-from scan4mc import Model, evaluate, train_on_windows
+from scan4mc import InputError, Model, evaluate, train_on_windows
 from scan4mc.core.alphabet import C, encode
 from scan4mc.training.background import calibration_windows, load_named_set
 from scan4mc.training.background.genome_like import genome_background
@@ -82,6 +83,11 @@ def test_numpy_options_and_copies_of_windows():
     training.model.save("a.model")
     assert Model.load("a.model").info.provenance["seed"] == 3
     assert (training.held_out.positives, training.held_out.negatives) == (20, 20)
+
+
+def test_an_estimator_is_not_a_method_to_train():
+    with pytest.raises(InputError, match=r"LogisticRegression.*evaluate"):
+        train_on_windows(*unlike_a_genome(100), method=LogisticRegression())
 
 
 @pytest.mark.parametrize(
