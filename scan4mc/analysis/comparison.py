@@ -22,7 +22,13 @@ from scan4mc.analysis.labelled_sets import Data, LabelledSet, load_all, load_lab
 from scan4mc.analysis.outside_models import is_estimator, is_outside_model
 from scan4mc.analysis.overlap import TrainingWindows, declared_windows
 from scan4mc.analysis.results import Evaluation
-from scan4mc.analysis.significance import RESAMPLES, Interval, bootstrap_intervals, delong_test, mcnemar_test
+from scan4mc.analysis.significance import (
+    RESAMPLES,
+    ConfidenceInterval,
+    bootstrap_intervals,
+    delong_test,
+    mcnemar_test,
+)
 from scan4mc.choice import choose_model
 from scan4mc.core.errors import InputError
 from scan4mc.core.runtime import progress_bar
@@ -46,7 +52,7 @@ class SetComparison:
     """The windows that were used. Its notes say which were left out."""
     results: dict[str, Evaluation]
     """Each model's result under its name, with the best AUC first."""
-    intervals: dict[str, dict[str, Interval]]
+    intervals: dict[str, dict[str, ConfidenceInterval]]
     """The 95% intervals, under the name of the model and then of the metric."""
     tests: dict[tuple[str, str], PairedTests]
     """The tests of each pair of models. A pair starts with the one that has the better AUC."""

@@ -10,11 +10,13 @@ import pyarrow.parquet as pq
 from scan4mc.core.version import __version__
 from scan4mc.encodings import Features
 
-Batch = tuple[pa.RecordBatch, Features]
+FeatureBatch = tuple[pa.RecordBatch, Features]
 """The columns that say which window each row is, and the features."""
 
 
-def write_parquet(path: Path, keys: pa.Schema, columns: Sequence[str], batches: Iterable[Batch]) -> int:
+def write_parquet(
+    path: Path, keys: pa.Schema, columns: Sequence[str], batches: Iterable[FeatureBatch]
+) -> int:
     fields = [*keys, *(pa.field(name, pa.float32(), nullable=False) for name in columns)]
     schema = pa.schema(fields, {"scan4mc_version": __version__})
     rows = 0
@@ -27,7 +29,7 @@ def write_parquet(path: Path, keys: pa.Schema, columns: Sequence[str], batches: 
     return rows
 
 
-def write_npy(path: Path, keys: pa.Schema, columns: Sequence[str], batches: Iterable[Batch]) -> int:
+def write_npy(path: Path, keys: pa.Schema, columns: Sequence[str], batches: Iterable[FeatureBatch]) -> int:
     def write_header() -> None:
         header = {"descr": np.dtype(np.float32).str, "fortran_order": False, "shape": (rows, len(columns))}
         np.lib.format.write_array_header_1_0(file, header)
@@ -44,7 +46,7 @@ def write_npy(path: Path, keys: pa.Schema, columns: Sequence[str], batches: Iter
     return rows
 
 
-WRITERS: dict[str, Callable[[Path, pa.Schema, Sequence[str], Iterable[Batch]], int]] = {
+WRITERS: dict[str, Callable[[Path, pa.Schema, Sequence[str], Iterable[FeatureBatch]], int]] = {
     ".parquet": write_parquet,
     ".npy": write_npy,
 }

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from scan4mc.analysis.feature_files import WRITERS, Batch
+from scan4mc.analysis.feature_files import WRITERS, FeatureBatch
 from scan4mc.analysis.labelled_sets import Data, is_named_set, load_labelled
 from scan4mc.core.alphabet import WINDOW, G, Windows
 from scan4mc.core.errors import InputError, OutputError
@@ -63,10 +63,10 @@ class _Export:
             features[trained] = self._left_out[encoding.name][rows[trained]]
         return features
 
-    def batch(self, keys: pa.RecordBatch, windows: Windows) -> Batch:
+    def batch(self, keys: pa.RecordBatch, windows: Windows) -> FeatureBatch:
         return keys, np.hstack([self._encode(encoding, windows) for encoding in self.encodings])
 
-    def write(self, keys: pa.Schema, batches: Iterable[Batch], count: int) -> tuple[int, int]:
+    def write(self, keys: pa.Schema, batches: Iterable[FeatureBatch], count: int) -> tuple[int, int]:
         if self.suffix == ".parquet" and count * len(self.columns) > MAX_PARQUET_CHUNKS:
             raise OutputError(
                 f"{len(self.columns):,} columns for so many sites are too much for one Parquet file. "
@@ -134,7 +134,7 @@ def encode_genome(
         selected = select_regions(opened, region, regions)
         names, strands = pa.array(opened.names, pa.string()), pa.array(["+", "-"])
 
-        def batches() -> Iterator[Batch]:
+        def batches() -> Iterator[FeatureBatch]:
             with progress_bar(selected.bases, "Encoding", show=progress, unit="b") as bar:
                 for chunk in read_chunks(opened, selected, chunk_bases, circular):
                     sites = chunk.find_sites(plus=strand != "-", minus=strand != "+")

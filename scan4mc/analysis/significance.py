@@ -20,7 +20,7 @@ RESAMPLES = 1000
 SMALLEST_PVALUE = 1e-300
 """A smaller p-value is reported as this one, since it could round to 0, which no test can show."""
 
-Interval = tuple[float, float]
+ConfidenceInterval = tuple[float, float]
 
 
 def mcnemar_test(labels: ArrayLike, first_calls: ArrayLike, second_calls: ArrayLike) -> float:
@@ -66,7 +66,7 @@ def bootstrap_intervals(
     *,
     resamples: int = RESAMPLES,
     seed: int = 0,
-) -> dict[str, Interval]:
+) -> dict[str, ConfidenceInterval]:
     """The 95% percentile interval of each rate. Sites and non-sites are resampled apart."""
     observed = tally(labels, scores)
     levels = np.arange(len(observed.scores))

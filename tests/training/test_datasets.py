@@ -7,7 +7,7 @@ import pytest
 
 from scan4mc import InputError
 from scan4mc.training.datasets import DownloadError, data_path, dataset_names, load_dataset
-from scan4mc.training.datasets.catalogue import SOURCES, Source
+from scan4mc.training.datasets.catalogue import SOURCES, PublicFile
 
 FILE = "chen/e_coli.fa"
 CONTENT = f">P1\n{'A' * 20}C{'A' * 20}\n>N1\n{'T' * 20}C{'T' * 20}\n".encode()
@@ -23,7 +23,7 @@ def served(tmp_path, monkeypatch):
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         url = f"http://127.0.0.1:{server.server_port}/set.fa"
-        monkeypatch.setitem(SOURCES, FILE, Source(len(CONTENT), hashlib.sha256(CONTENT).hexdigest(), url))
+        monkeypatch.setitem(SOURCES, FILE, PublicFile(len(CONTENT), hashlib.sha256(CONTENT).hexdigest(), url))
         monkeypatch.setenv("SCAN4MC_DATA", str(tmp_path / "data"))
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         yield path

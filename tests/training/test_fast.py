@@ -6,13 +6,13 @@ from scan4mc.core.species import NAMED_SPECIES
 from scan4mc.training.background import rank_metrics
 from scan4mc.training.fast import fit_lookup, recipe
 from scan4mc.training.fast.corpus import REAL_STAND_INS, Corpus
-from scan4mc.training.fast.descent import Batch, Schedule, descend
+from scan4mc.training.fast.descent import Schedule, TrainingBatch, descend
 from scan4mc.training.fast.examples import Examples, Sampler
-from scan4mc.training.fast.network import Shape, TrainableNetwork, Weights
+from scan4mc.training.fast.network import LayerSizes, LayerWeights, TrainableNetwork
 from scan4mc.training.fast.shipped import POOLED_FOLDS
 from tests.encodings.samples import random_windows
 
-SHAPE = Shape(k=3, stride=2, channels=5, units=6, hidden=4)
+SHAPE = LayerSizes(k=3, stride=2, channels=5, units=6, hidden=4)
 
 
 def planted(count, seed, bases=(A, A, G)):
@@ -24,7 +24,7 @@ def planted(count, seed, bases=(A, A, G)):
 def random_network(tasks):
     rng = np.random.default_rng(0)
     shapes = (array.shape for array in TrainableNetwork.random(SHAPE, rng, tasks).weights)
-    return TrainableNetwork(SHAPE, Weights(*(rng.normal(0, 0.4, shape) for shape in shapes)))
+    return TrainableNetwork(SHAPE, LayerWeights(*(rng.normal(0, 0.4, shape) for shape in shapes)))
 
 
 @pytest.mark.kernels
@@ -52,7 +52,7 @@ def test_folding_into_tables_keeps_the_logits():
 
 @pytest.mark.kernels
 def test_descent_equals_plain_adamw():
-    batch = Batch(random_windows(16), np.float32([0, 1] * 8), np.zeros(16, np.int64))
+    batch = TrainingBatch(random_windows(16), np.float32([0, 1] * 8), np.zeros(16, np.int64))
     plain = TrainableNetwork.random(SHAPE, np.random.default_rng(0))
     fitted = descend(plain.for_task(0), lambda _: batch, Schedule(4, 16, rate=0.01, decay=2))
     means, squares = [0] * 7, [0] * 7

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from scan4mc.core.errors import InputError, suggest
 
 
-class Source(NamedTuple):
+class PublicFile(NamedTuple):
     size: int
     sha256: str
     url: str
@@ -24,7 +24,7 @@ _UNLABELLED = ("genomes/", "calls/")
 
 COLLECTIONS = {folder: Collection(table["content"], table["credit"]) for folder, table in _TABLES.items()}
 SOURCES = {
-    f"{folder}/{name}": Source(**source)
+    f"{folder}/{name}": PublicFile(**source)
     for folder, table in _TABLES.items()
     for name, source in table["files"].items()
 }

@@ -12,7 +12,7 @@ import pooch
 from scan4mc.core.errors import InputError, OutputError, Scan4mcError, suggest
 from scan4mc.core.files import staged, write_errors
 from scan4mc.core.runtime import progress_bar
-from scan4mc.training.datasets.catalogue import COLLECTIONS, SOURCES, Source, entry_of, select_files
+from scan4mc.training.datasets.catalogue import COLLECTIONS, SOURCES, PublicFile, entry_of, select_files
 
 FOLDER_VARIABLE = "SCAN4MC_DATA"
 _TIMEOUT_SECONDS = 30
@@ -22,7 +22,7 @@ class DownloadError(Scan4mcError):
     """A public file that is not at hand and cannot be fetched."""
 
 
-class Entry(NamedTuple):
+class DatasetEntry(NamedTuple):
     name: str
     size: int
     present: bool
@@ -53,14 +53,14 @@ def data_path(file: str) -> Path:
     return path
 
 
-def list_datasets(names: Sequence[str] = ()) -> list[Entry]:
+def list_datasets(names: Sequence[str] = ()) -> list[DatasetEntry]:
     """The data sets and genomes under these names, or all of them. It reads and fetches nothing."""
     entries = []
     for name, group in groupby(select_files(names or COLLECTIONS), entry_of):
         files = list(group)
         size = sum(SOURCES[file].size for file in files)
         present = all((data_folder() / file).exists() for file in files)
-        entries.append(Entry(name, size, present, *COLLECTIONS[name.split("/")[0]]))
+        entries.append(DatasetEntry(name, size, present, *COLLECTIONS[name.split("/")[0]]))
     return entries
 
 
@@ -73,11 +73,11 @@ def download_datasets(names: Sequence[str] = (), *, progress: bool = False) -> N
             bar.update(SOURCES[file].size)
 
 
-def _is_intact(path: Path, source: Source) -> bool:
+def _is_intact(path: Path, source: PublicFile) -> bool:
     return pooch.file_hash(str(path)) == source.sha256
 
 
-def _download(source: Source, path: Path) -> None:
+def _download(source: PublicFile, path: Path) -> None:
     remedy = (
         f"Fetch {source.url} and save it as {path}, or run `scan4mc datasets --download` on a machine with "
         f"a network and set {FOLDER_VARIABLE} to a copy of its folder."

@@ -19,7 +19,7 @@ _MOMENTUM, _SQUARES = np.float32(0.9), np.float32(0.99)
 _TINY = np.float32(1e-12)
 
 
-class Batch(NamedTuple):
+class TrainingBatch(NamedTuple):
     windows: Windows
     targets: Floats
     """For each window, the probability that the network should give."""
@@ -34,7 +34,9 @@ class Schedule(NamedTuple):
     """How fast the dense layer's weights shrink toward zero. They are nearly all of the network."""
 
 
-def descend(network: TrainableNetwork, draw: Callable[[int], Batch], schedule: Schedule) -> TrainableNetwork:
+def descend(
+    network: TrainableNetwork, draw: Callable[[int], TrainingBatch], schedule: Schedule
+) -> TrainableNetwork:
     """Fit the network in place. `draw` gives a batch of a given size."""
     moments = [np.zeros((2, array.size), np.float32) for array in network.weights]
     for step in range(1, schedule.steps + 1):

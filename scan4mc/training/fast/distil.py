@@ -13,10 +13,10 @@ from scipy.special import expit
 from scan4mc.core.alphabet import Windows
 from scan4mc.models.lookup_kernel import HIDDEN_UNITS, UNITS
 from scan4mc.models.quantise import FloatNetwork
-from scan4mc.training.fast.descent import Batch, Schedule, descend
-from scan4mc.training.fast.network import Floats, Shape, TrainableNetwork
+from scan4mc.training.fast.descent import Schedule, TrainingBatch, descend
+from scan4mc.training.fast.network import Floats, LayerSizes, TrainableNetwork
 
-STUDENT = Shape(k=4, stride=2, channels=64, units=UNITS, hidden=HIDDEN_UNITS)
+STUDENT = LayerSizes(k=4, stride=2, channels=64, units=UNITS, hidden=HIDDEN_UNITS)
 
 _BATCH = 512
 _EPOCHS = 6
@@ -36,9 +36,9 @@ def distil(
     logits = [teacher.logits(windows) for teacher in teachers]
     targets = expit(np.average(logits, axis=0, weights=shares)).astype(np.float32)
 
-    def draw(count: int) -> Batch:
+    def draw(count: int) -> TrainingBatch:
         rows = rng.integers(len(windows), size=count)
-        return Batch(windows[rows], targets[rows], np.zeros(count, np.int64))
+        return TrainingBatch(windows[rows], targets[rows], np.zeros(count, np.int64))
 
     schedule = Schedule(_EPOCHS * len(windows) // _BATCH, _BATCH, rate=0.01, decay=0.01)
     return descend(TrainableNetwork.random(STUDENT, rng), draw, schedule).folded()

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scan4mc.core.alphabet import FLANK, WINDOW, C, Windows
-from scan4mc.training.fast.descent import Batch
+from scan4mc.training.fast.descent import TrainingBatch
 
 _COLUMNS = np.arange(WINDOW)
 # Most of the signal lies within 8 bases of the C.
@@ -49,7 +49,7 @@ class Sampler:
         weights = np.sqrt(self._classes[0].sizes)
         self._shares = weights / weights.sum()
 
-    def by_species(self, count: int) -> Batch:
+    def by_species(self, count: int) -> TrainingBatch:
         """Each species is a task. A window's outer flanks come from another of its species and class."""
         rng, half = self._rng, count // 2
         species = rng.choice(len(self._shares), half, p=self._shares)
@@ -58,9 +58,9 @@ class Sampler:
         )
         left, right = rng.integers(-2, _OUTER_BASES + 1, (2, 2 * half, 1))
         varied = mutated(_spliced(windows, donors, left, WINDOW - right), self._mutation_rate, rng)
-        return Batch(varied, np.repeat(np.array([1, 0], np.float32), half), np.tile(species, 2))
+        return TrainingBatch(varied, np.repeat(np.array([1, 0], np.float32), half), np.tile(species, 2))
 
-    def as_one_task(self, count: int) -> Batch:
+    def as_one_task(self, count: int) -> TrainingBatch:
         batch = self.by_species(count)
         return batch._replace(tasks=np.zeros_like(batch.tasks))
 

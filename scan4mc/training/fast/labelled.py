@@ -16,9 +16,9 @@ from scan4mc.models.quantise import FloatNetwork, quantise
 from scan4mc.training.fast.descent import Schedule, descend
 from scan4mc.training.fast.distil import distil
 from scan4mc.training.fast.examples import Examples, Sampler
-from scan4mc.training.fast.network import Shape, TrainableNetwork
+from scan4mc.training.fast.network import LayerSizes, TrainableNetwork
 
-_TEACHER = Shape(k=4, stride=1, channels=24, units=48, hidden=16)
+_TEACHER = LayerSizes(k=4, stride=1, channels=24, units=48, hidden=16)
 _TEACHERS = 4
 _BATCH = 256
 _EPOCHS = 20

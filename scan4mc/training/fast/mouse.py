@@ -16,14 +16,14 @@ from scan4mc.training.fast.corpus import BACKGROUND_WINDOWS, VALIDATION_PERCENT,
 from scan4mc.training.fast.descent import Schedule, descend
 from scan4mc.training.fast.distil import Teacher, distil
 from scan4mc.training.fast.examples import Examples, Sampler
-from scan4mc.training.fast.network import Shape, TrainableNetwork
+from scan4mc.training.fast.network import LayerSizes, TrainableNetwork
 from scan4mc.training.fast.recipe import random_stream
 from scan4mc.training.fast.word_teachers import WordRegression, WordTrees
 
 _VALIDATION_CHROMOSOME = "chr3"
 _SAMPLE_OF_BACKGROUND = 100_000
 _NETWORKS = 4
-_SHAPE = Shape(k=4, stride=1, channels=24, units=48, hidden=16)
+_SHAPE = LayerSizes(k=4, stride=1, channels=24, units=48, hidden=16)
 _SCHEDULE = Schedule(steps=1200, batch=256, rate=0.005, decay=4)
 _MUTATION_RATE = 0.06
 # The regression, then the trees, then each network.

@@ -29,7 +29,7 @@ Tasks = NDArray[np.int64]
 _WINDOWS_PER_BATCH = 512
 
 
-class Shape(NamedTuple):
+class LayerSizes(NamedTuple):
     k: int
     stride: int
     """The distance between the starts of the k-mers that are read."""
@@ -44,7 +44,7 @@ class Shape(NamedTuple):
         return np.arange(0, WINDOW - self.k + 1, self.stride)
 
 
-class Weights(NamedTuple):
+class LayerWeights(NamedTuple):
     """The last four have a row for each task, so that several species can share the rest."""
 
     convolution: Floats
@@ -67,11 +67,11 @@ class _Layers(NamedTuple):
 
 @dataclass(frozen=True)
 class TrainableNetwork:
-    shape: Shape
-    weights: Weights
+    shape: LayerSizes
+    weights: LayerWeights
 
     @classmethod
-    def random(cls, shape: Shape, rng: np.random.Generator, tasks: int = 1) -> Self:
+    def random(cls, shape: LayerSizes, rng: np.random.Generator, tasks: int = 1) -> Self:
         inputs = len(shape.offsets) * shape.channels
         weights = (
             rng.normal(0, shape.k**-0.5, (4 * shape.k, shape.channels)),
@@ -82,19 +82,21 @@ class TrainableNetwork:
             rng.normal(0, shape.hidden**-0.5, shape.hidden) * np.ones((tasks, 1)),
             np.zeros((tasks, 1)),
         )
-        return cls(shape, Weights(*(array.astype(np.float32) for array in weights)))
+        return cls(shape, LayerWeights(*(array.astype(np.float32) for array in weights)))
 
     def for_task(self, task: int) -> Self:
         """A copy that has this task alone."""
         shared, by_task = self.weights[:3], self.weights[3:]
-        return type(self)(self.shape, Weights(*map(np.copy, shared), *(rows[[task]] for rows in by_task)))
+        return type(self)(
+            self.shape, LayerWeights(*map(np.copy, shared), *(rows[[task]] for rows in by_task))
+        )
 
     def logits(self, windows: Windows) -> Floats:
         """The log odds that each window is a site, for the network's first task."""
         batches = np.split(windows, range(_WINDOWS_PER_BATCH, len(windows), _WINDOWS_PER_BATCH))
         return np.concatenate([self._forward(rows, np.zeros(len(rows), np.int64)).logits for rows in batches])
 
-    def gradients(self, windows: Windows, targets: Floats, tasks: Tasks) -> Weights:
+    def gradients(self, windows: Windows, targets: Floats, tasks: Tasks) -> LayerWeights:
         """The gradient of each weight, for the mean cross-entropy against the target probabilities."""
         weights, layers = self.weights, self._forward(windows, tasks)
         by_task = np.eye(len(weights.output), dtype=layers.logits.dtype)[tasks].T
@@ -104,7 +106,7 @@ class TrainableNetwork:
         at_channels = (at_units @ weights.dense.T).reshape(-1, self.shape.channels)
         at_centred = _sum_by_kmer(at_channels, layers.kmers, len(layers.embedding))
         at_embedding = (at_centred - at_centred.mean(0)) * (layers.embedding > 0)
-        return Weights(
+        return LayerWeights(
             convolution=_one_hot_kmers(self.shape.k).T @ at_embedding,
             dense=layers.channels.T @ at_units,
             hidden=layers.units.T @ at_hidden,

@@ -16,7 +16,7 @@ from scan4mc.training.fast.descent import Schedule, descend
 from scan4mc.training.fast.distil import distil
 from scan4mc.training.fast.examples import Sampler
 from scan4mc.training.fast.labelled import fit_one_task
-from scan4mc.training.fast.network import Shape, TrainableNetwork
+from scan4mc.training.fast.network import LayerSizes, TrainableNetwork
 
 SEED = 0
 
@@ -35,7 +35,7 @@ def pretrain(corpus: Corpus, progress: bool) -> list[TrainableNetwork]:
         for number, (k, mutation_rate) in enumerate(_TEACHERS):
             rng = random_stream(f"teacher {number}")
             network = TrainableNetwork.random(
-                Shape(k, stride=1, channels=32, units=96, hidden=32), rng, len(species)
+                LayerSizes(k, stride=1, channels=32, units=96, hidden=32), rng, len(species)
             )
             teachers.append(descend(network, Sampler(species, mutation_rate, rng).by_species, _PRETRAINING))
             bar.update()
