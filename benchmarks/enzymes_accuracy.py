@@ -11,7 +11,7 @@ import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
-from itertools import product
+from itertools import chain, product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,13 +22,13 @@ import scan4mc
 from benchmarks.common import print_table
 from scan4mc.core.files import open_text
 from scan4mc.core.modifications import MODIFICATIONS
-from scan4mc.core.motifs import Motif
+from scan4mc.core.motifs import Motif, reverse_complement_letters
 from scan4mc.core.runtime import usable_cores
 from scan4mc.genome.genome import Genome
 from scan4mc.genome.microbes import open_microbes
-from scan4mc.methylome.enzymes import Enzyme, predict_enzymes
+from scan4mc.methylome.enzymes import Enzyme, EnzymeModel, predict_enzymes
 from scan4mc.methylome.enzymes.fit import fit_on_records
-from scan4mc.methylome.enzymes.known import RECOGNISING_TYPES, TYPE_I_SPECIFICITY, KnownEnzyme
+from scan4mc.methylome.enzymes.known import RECOGNISING_TYPES, TYPE_I_SPECIFICITY, known_enzymes
 from scan4mc.methylome.enzymes.rebase import Methylation, RebaseProtein, read_methylations, read_proteins
 from scan4mc.training.datasets.download import data_folder
 
@@ -52,6 +52,7 @@ OTHER_NAMES = {
 # Tools that copy the best hit's motif ask for a least identity, over most of the hit.
 IDENTITIES = (0.5, 0.8)
 MIN_COVERED = 0.75
+ALIGNER = pyopal.Aligner("BLOSUM62", gap_open=12, gap_extend=1)
 PACBIO_CALLS = {
     "calls/b_velezensis.fa.gz": "calls/b_velezensis.modifications.gff.gz",
     "calls/m_bovis.fa": "calls/m_bovis.modifications.gff.gz",
@@ -102,11 +103,20 @@ def hidden_organisms(organism: str, left_out: str) -> tuple[str, ...]:
     return (organism if left_out == "strain" else species, *OTHER_NAMES[left_out].get(species, ()))
 
 
+@functools.lru_cache(1)
+def model_without(hidden: frozenset[str]) -> EnzymeModel:
+    proteins, methylations = ([entry for entry in own if entry.organism not in hidden] for own in rebase())
+    return fit_on_records(proteins, methylations).model
+
+
+def predict_each_way(methylome: Methylome) -> list[Prediction]:
+    return [predict(methylome, left_out) for left_out in LEFT_OUT]
+
+
 def predict(methylome: Methylome, left_out: str) -> Prediction:
-    hidden = hidden_organisms(methylome.organism, left_out)
-    proteins = [protein for protein in rebase()[0] if not protein.organism.startswith(hidden)]
-    methylations = [entry for entry in rebase()[1] if not entry.organism.startswith(hidden)]
-    model = fit_on_records(proteins, methylations).model
+    names = hidden_organisms(methylome.organism, left_out)
+    hidden = frozenset(entry.organism for entry in chain(*rebase()) if entry.organism.startswith(names))
+    model = model_without(hidden)
     with open_microbes(data_folder() / methylome.genome) as (genome, organisms):
         enzymes = predict_enzymes(genome, organisms, classifier=model, threads=1)
         genes = [longest_protein(genome, enzyme) for enzyme in enzymes]
@@ -115,7 +125,7 @@ def predict(methylome: Methylome, left_out: str) -> Prediction:
         with tempfile.TemporaryDirectory() as folder:
             model.save(Path(folder, "enzymes.model"))
             site_rows = list(compare_sites(methylome, Path(folder, "enzymes.model")))
-    return Prediction(enzymes, best_alignments(genes, model.enzymes, proteins), site_rows)
+    return Prediction(enzymes, best_alignments(genes, model), site_rows)
 
 
 def longest_protein(genome: Genome, enzyme: Enzyme) -> str:
@@ -127,24 +137,34 @@ def longest_protein(genome: Genome, enzyme: Enzyme) -> str:
     return max((piece for frame in frames for piece in frame.split("*")), key=len)
 
 
-def best_alignments(
-    genes: list[str], known: list[KnownEnzyme], proteins: list[RebaseProtein]
-) -> dict[float, set[Motif]]:
-    """The motifs of each gene's best Smith-Waterman hit, for each least identity."""
-    usable = [
-        (enzyme, protein.residues)
-        for enzyme, protein in zip(known, proteins, strict=True)
-        if enzyme.enzyme_type in (*RECOGNISING_TYPES, TYPE_I_SPECIFICITY)
+@functools.cache
+def alignment_targets() -> tuple[list[str], pyopal.Database]:
+    """The names and the sequences of the proteins that recognise a site."""
+    proteins = [
+        protein
+        for protein, known in zip(rebase()[0], known_enzymes(*rebase()), strict=True)
+        if known.enzyme_type in (*RECOGNISING_TYPES, TYPE_I_SPECIFICITY)
     ]
-    aligner = pyopal.Aligner("BLOSUM62", gap_open=12, gap_extend=1)
-    database = pyopal.Database([residues for _, residues in usable])
+    return [protein.name for protein in proteins], pyopal.Database([protein.residues for protein in proteins])
+
+
+@functools.cache
+def ranked_targets(gene: str) -> list[int]:
+    hits = ALIGNER.align(gene, alignment_targets()[1])
+    return [hit.target_index for hit in sorted(hits, key=lambda hit: -hit.score)]
+
+
+def best_alignments(genes: list[str], model: EnzymeModel) -> dict[float, set[Motif]]:
+    """The motifs of each gene's best Smith-Waterman hit in the model, for each least identity."""
+    names, database = alignment_targets()
+    known = {enzyme.name: enzyme for enzyme in model.enzymes}
     motifs: dict[float, set[Motif]] = {identity: set() for identity in IDENTITIES}
     for gene in genes:
-        best = max(aligner.align(gene, database), key=lambda hit: hit.score).target_index
-        [hit] = aligner.align(gene, database, mode="full", start=best, end=best + 1)
+        best = next(target for target in ranked_targets(gene) if names[target] in known)
+        [hit] = ALIGNER.align(gene, pyopal.Database([database[best]]), mode="full")
         for identity in IDENTITIES:
             if hit.identity() >= identity and hit.coverage("target") >= MIN_COVERED:
-                motifs[identity].update(usable[best][0].motifs)
+                motifs[identity].update(known[names[best]].motifs)
     return motifs
 
 
@@ -183,6 +203,11 @@ def called_motifs(prediction: Prediction, above: float = 0) -> set[Motif]:
     return {motif for enzyme in called for motif in enzyme.motifs}
 
 
+def site_of(motif: Motif) -> str:
+    """The two strands' motifs of one site count once. A motif matches only with its position."""
+    return min(motif.letters, reverse_complement_letters(motif.letters))
+
+
 def motif_row(methylomes: list[Methylome], predicted: list[set[Motif]], modification: str) -> list[object]:
     counts: Counter[str] = Counter()
     for methylome, motifs in zip(methylomes, predicted, strict=True):
@@ -191,17 +216,14 @@ def motif_row(methylomes: list[Methylome], predicted: list[set[Motif]], modifica
             ("known", methylome.motifs),
             ("both", motifs & methylome.motifs),
         ):
-            counts[name] += sum(motif.modification == modification for motif in own)
+            counts[name] += len({site_of(motif) for motif in own if motif.modification == modification})
     return [*counts.values(), counts["both"] / max(counts["predicted"], 1), counts["both"] / counts["known"]]
 
 
 def main() -> None:
     methylomes = read_methylomes()
     with ProcessPoolExecutor(usable_cores()) as pool:
-        results = {
-            left_out: list(pool.map(predict, methylomes, [left_out] * len(methylomes)))
-            for left_out in LEFT_OUT
-        }
+        results = dict(zip(LEFT_OUT, zip(*pool.map(predict_each_way, methylomes), strict=True), strict=True))
     rows = []
     for left_out, modification in product(LEFT_OUT, MODIFICATIONS):
         own = results[left_out]

@@ -36,7 +36,7 @@ def _continues(model: EnzymeModel, pieces: list[Gene], gene: Gene) -> bool:
     nearest = max(together, key=lambda piece: len(piece.hits.shared_positions(piece.nearest))).nearest
     return (
         gene.start - pieces[-1].end <= _MAX_BASES_BETWEEN_PIECES
-        and not (pieces[-1].is_cut_off and gene.is_cut_off)
+        and not pieces[-1].lacks_end
         and all(len(piece.hits.shared_positions(nearest)) >= _MIN_PIECE_SEEDS for piece in together)
         and sum(len(piece.protein) for piece in together) <= _MAX_JOINED_SHARE * model.enzymes[nearest].length
         and sum(bool(catalysed_modifications(piece.protein)) for piece in together) <= 1

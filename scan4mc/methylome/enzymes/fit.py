@@ -105,8 +105,6 @@ def fit_on_records(records: Sequence[RebaseProtein], methylations: list[Methylat
 
 def fit_calibration(trials: Iterable[Trial]) -> Calibration:
     """A regression for each kind of guess that was both right and wrong often enough."""
-    from sklearn.linear_model import LogisticRegression
-
     of_kind = defaultdict(list)
     for trial in trials:
         of_kind[trial.guess.kind].append(trial)
@@ -114,6 +112,8 @@ def fit_calibration(trials: Iterable[Trial]) -> Calibration:
     for kind, own in of_kind.items():
         outcomes = [trial.is_right for trial in own]
         if np.bincount(outcomes, minlength=2).min() >= _MIN_OF_EACH_OUTCOME:
+            from sklearn.linear_model import LogisticRegression
+
             regression = LogisticRegression(C=_INVERSE_PENALTY, solver="newton-cholesky", tol=1e-8)
             regression.fit([trial.guess.features for trial in own], outcomes)
             calibration[kind] = np.append(regression.coef_, regression.intercept_).round(3).tolist()

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from scan4mc.core.alphabet import Codes
+from scan4mc.core.alphabet import UNKNOWN, Codes
 from scan4mc.methylome.enzymes.catalysis import catalysed_modifications, looks_like_housekeeping
 from scan4mc.methylome.enzymes.known import METHYLASE_TYPES, OTHER_PROTEIN, RESTRICTION, TYPE_I_SPECIFICITY
 from scan4mc.methylome.enzymes.model import EnzymeModel
@@ -21,6 +21,7 @@ _RELATED_SURPRISE, _RELATED_SIMILARITY = 20, 0.27
 _EQUALLY_CLOSE = 0.85
 # A faint likeness to these counts where a methyltransferase lies next to the gene.
 _PARTNER_TYPES = (RESTRICTION, TYPE_I_SPECIFICITY)
+_MIN_SHARE_WITH_START = 0.95
 _HALLMARK_LOG_ODDS = 0.3
 
 
@@ -38,11 +39,16 @@ class Gene:
     """Its length over that of the shortest of its closest relatives."""
     is_related: bool
     """Whether its likeness to those is beyond chance."""
-    is_cut_off: bool
-    """Whether it runs into the end of its record, or into a gap."""
+    lacks_start: bool
+    """Whether its 5' end is out of sight, beyond a gap or the end of its record."""
+    lacks_end: bool
     damage: str = ""
     """Why it cannot work, if that is so."""
     remark: str = ""
+
+    @property
+    def is_cut_off(self) -> bool:
+        return self.lacks_start or self.lacks_end
 
 
 class _Relative(NamedTuple):
@@ -79,6 +85,9 @@ def _read_gene(
     usual_length = model.enzymes[relative.number].length
     skipped = choose_start(codes, start, conservation, usual_length, is_open=open_before)
     protein = stretch[skipped:]
+    length_share = len(protein) / relative.shortest_length
+    # A record whose very first bases are ATG is taken for a gene that was cut out at its start.
+    is_bare_gene = codes[start - 1] == UNKNOWN and stretch.startswith("M")
     return Gene(
         start + 3 * (skipped or 0),
         end,
@@ -86,9 +95,10 @@ def _read_gene(
         model.proteins.search(protein),
         relative.number,
         model.enzymes[relative.number].enzyme_type,
-        len(protein) / relative.shortest_length,
+        length_share,
         relative.is_related,
-        is_cut_off=bool(open_after or (open_before and skipped == 0)),
+        lacks_start=bool(open_before and length_share < _MIN_SHARE_WITH_START and not is_bare_gene),
+        lacks_end=bool(open_after),
         damage="no start codon" if skipped is None else "",
     )
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from scan4mc.core.motifs import Motif
 from scan4mc.methylome.enzymes.known import CHANGEABLE_TYPES
-from scan4mc.methylome.enzymes.model import Calibration, EnzymeModel
+from scan4mc.methylome.enzymes.model import NO_LABEL, Calibration, EnzymeModel
 from scan4mc.methylome.enzymes.seeds import Hits
 from scan4mc.methylome.enzymes.votes import Votes, best_rival, count_votes
 
@@ -27,6 +27,7 @@ _CANDIDATES = 2
 _WINDOW_SEEDS = 35
 # A relative's say falls with this power of its similarity, so that only the closest ones count.
 _SAY_POWER = 4
+_MEMBERS_WITH_A_SAY = 20
 
 
 GUESS_KINDS = {
@@ -45,6 +46,8 @@ class Guess(NamedTuple):
     motifs: tuple[Motif, ...]
     nearest: int
     """The number of the closest enzyme that supports it."""
+    site: int = NO_LABEL
+    """The number of its site, if that is one of the model's."""
 
     def confidence(self, calibration: Calibration) -> float:
         log_odds = np.dot(calibration[self.kind], [*self.features, 1])
@@ -52,16 +55,13 @@ class Guess(NamedTuple):
 
 
 def best_guess(guesses: list[Guess], calibration: Calibration) -> Guess | None:
-    """The likeliest. A gene's own relatives know its modified base better, so a neighbour only fills in."""
+    """The likeliest. Where a neighbour agrees on the site, a gene's own relatives know the base better."""
     ranked = sorted(guesses, key=lambda guess: guess.confidence(calibration), reverse=True)
-    own = [
-        guess
-        for guess in ranked
-        if guess.kind != "neighbour"
-        and guess.motifs
-        and guess.confidence(calibration) >= MIN_CALLED_CONFIDENCE
-    ]
-    return next(iter(own or ranked), None)
+    for guess in ranked:
+        is_own = guess.kind != "neighbour" and guess.motifs
+        if is_own and guess.site == ranked[0].site and guess.confidence(calibration) >= MIN_CALLED_CONFIDENCE:
+            return guess
+    return next(iter(ranked), None)
 
 
 def site_guesses(
@@ -78,14 +78,15 @@ def site_guesses(
         members = np.flatnonzero((model.methylase_sites == site) & (votes.similarity > 0))
         if not len(members):
             continue
-        nearest = int(members[votes.similarity[members].argmax()])
+        members = members[np.argsort(-votes.similarity[members], kind="stable")[:_MEMBERS_WITH_A_SAY]]
+        nearest = int(members[0])
         features = votes.features(site)
         if model.enzymes[nearest].enzyme_type in CHANGEABLE_TYPES:
             kind, features = "changeable", [*features, _weakest_window(hits, nearest)]
         else:
             kind, features = "stable", [*features, *np.sqrt([support[site], best_rival(support, site)])]
         says = {member: votes.similarity[member] ** _SAY_POWER for member in members.tolist()}
-        guesses.append(Guess(kind, features, _agreed_motifs(model, says, possible), nearest))
+        guesses.append(Guess(kind, features, _agreed_motifs(model, says, possible), nearest, int(site)))
     if cut is not None and cut.closest.any():
         guesses += _guess_from_neighbour(model, votes, cut, possible)
     return guesses
@@ -101,7 +102,7 @@ def _guess_from_neighbour(
     if not motifs:
         return []
     features = [*cut.features(site)[:2], best_rival(votes.closest, site), float(motifs[0].is_palindrome)]
-    return [Guess("neighbour", features, (motifs[0],), nearest)]
+    return [Guess("neighbour", features, (motifs[0],), nearest, site)]
 
 
 def _weakest_window(hits: Hits, nearest: int) -> float:

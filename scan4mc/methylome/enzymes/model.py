@@ -18,8 +18,8 @@ from scan4mc.methylome.enzymes.known import (
     RESTRICTION,
     TYPE_I_SPECIFICITY,
     KnownEnzyme,
-    split_site,
 )
+from scan4mc.methylome.enzymes.positions import first_part
 from scan4mc.methylome.enzymes.seeds import SEED_COUNT, Integers, SeedIndex
 from scan4mc.models.file import damage_errors, read_content, write_content
 
@@ -83,10 +83,10 @@ class EnzymeModel:
     def half_sites(self) -> list[Motif]:
         """What each domain recognises: the first part of one of its enzyme's two motifs."""
         return [
-            Motif(parts[0], motif.position, motif.modification)
+            Motif(part, motif.position, motif.modification)
             for number in self.specificity_subunits
             for motif in self.enzymes[number].motifs
-            if (parts := split_site(motif.letters))
+            if (part := first_part(motif.letters))
         ]
 
     @cached_property

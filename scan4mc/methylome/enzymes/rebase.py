@@ -13,6 +13,7 @@ _FIELD = re.compile(r"\b(EnzType|RecSeq|OrgName):[ ]*([^;\t]*)")
 _MARK = re.compile(r"(-?\d{1,3}|-?\?)\((\w+|\?)\)")
 # A recognition sequence may show where it is cut, as in G^AATTC or GAAGA(8/7).
 _CUT = re.compile(r"\^|\([-\d/]*\)")
+_LONGEST_PEPTIDE_OF_BASES = 50
 
 
 class RebaseProtein(NamedTuple):
@@ -48,6 +49,8 @@ def read_proteins(path: StrPath) -> Iterator[RebaseProtein]:
         if "EnzType" in fields:
             described = True
             name = header.split()[0].removeprefix("REBASE:")
+            if len(residues) > _LONGEST_PEPTIDE_OF_BASES and not residues.strip("ACGTN"):
+                raise InputError(f"{name} is DNA. Give REBASE's file of proteins.", display_name(path))
             sites = _sites(re.split(r"[,\s]+", fields.get("RecSeq", "")))
             yield RebaseProtein(name, fields["EnzType"], sites, fields.get("OrgName", ""), residues)
     if not described:

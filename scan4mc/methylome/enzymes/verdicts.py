@@ -20,8 +20,8 @@ from scan4mc.methylome.enzymes.model import EnzymeModel
 from scan4mc.methylome.enzymes.type_one import domain_guesses, joined_guess
 
 _MIN_SHOWN_CONFIDENCE = 0.2
-# A motif must be as rare as two fixed bases. The enzymes of commoner ones lie silent in prophages.
-_MIN_MOTIF_BITS = 4
+# Enzymes with less specific motifs, such as BA or SAY, lie silent in prophages and plasmids. CG is real.
+_MIN_BITS, _MIN_PALINDROME_BITS = 6, 4
 
 
 class Verdict(NamedTuple):
@@ -89,10 +89,11 @@ def _doubt(gene: Gene, motifs: tuple[Motif, ...]) -> str:
     """Why a gene whose motif is likely is still not called, if there is a reason."""
     if gene.length_share < MIN_WHOLE_SHARE and not gene.is_cut_off:
         return "much shorter than its distant relatives"
-    if min(map(_information_bits, motifs)) < _MIN_MOTIF_BITS:
+    if any(map(_is_unspecific, motifs)):
         return "enzymes with so common a motif are seldom expressed"
     return ""
 
 
-def _information_bits(motif: Motif) -> float:
-    return sum(math.log2(4 / bases.bit_count()) for bases in motif.base_sets)
+def _is_unspecific(motif: Motif) -> bool:
+    bits = sum(math.log2(4 / bases.bit_count()) for bases in motif.base_sets)
+    return bits < (_MIN_PALINDROME_BITS if motif.is_palindrome else _MIN_BITS)

@@ -15,6 +15,8 @@ from scan4mc.methylome.enzymes.seeds import Hits, Integers, SeedIndex
 
 # Similarities below this are noise, and it keeps their logarithms finite.
 _FLOOR = 0.05
+# The catalytic core alone gives about this much. Lack of a rival in a small model is no evidence.
+_WEAKEST_RIVAL = 0.12
 
 
 class Votes(NamedTuple):
@@ -28,7 +30,9 @@ class Votes(NamedTuple):
     def features(self, label: int) -> list[float]:
         """How strong the label is by both measures, and how strong its best rival is."""
         values = [
-            value for row in (self.closest, self.pooled) for value in (row[label], best_rival(row, label))
+            value
+            for row in (self.closest, self.pooled)
+            for value in (row[label], max(best_rival(row, label), _WEAKEST_RIVAL))
         ]
         return np.log(np.add(values, _FLOOR)).tolist()
 
