@@ -120,12 +120,14 @@ def predict(methylome: Methylome, left_out: str) -> Prediction:
     with open_microbes(data_folder() / methylome.genome) as (genome, organisms):
         enzymes = predict_enzymes(genome, organisms, classifier=model, threads=1)
         genes = [longest_protein(genome, enzyme) for enzyme in enzymes]
-    site_rows = []
+    by_alignment, site_rows = best_alignments(genes, model), []
     if left_out == "strain" and methylome.has_pacbio_4mc:
         with tempfile.TemporaryDirectory() as folder:
             model.save(Path(folder, "enzymes.model"))
-            site_rows = list(compare_sites(methylome, Path(folder, "enzymes.model")))
-    return Prediction(enzymes, best_alignments(genes, model), site_rows)
+            site_rows = list(
+                compare_sites(methylome, Path(folder, "enzymes.model"), by_alignment[IDENTITIES[0]])
+            )
+    return Prediction(enzymes, by_alignment, site_rows)
 
 
 def longest_protein(genome: Genome, enzyme: Enzyme) -> str:
@@ -182,20 +184,28 @@ def pacbio_sites(path: Path) -> tuple[set[Site], set[Site]]:
     return set(kinds), {site for site, kind in kinds.items() if kind == MODIFICATIONS["4mC"].pacbio_type}
 
 
-def compare_sites(methylome: Methylome, model: Path) -> Iterator[list[object]]:
-    motifs = [motif for motif in methylome.motifs if motif.modification == "4mC"]
-    of_motifs = scanned_sites(methylome.genome, motif=motifs)
-    truths = {"sites of its 4mC motifs": (of_motifs, of_motifs)}
-    if methylome.genome in PACBIO_CALLS:
-        truths["single calls"] = pacbio_sites(data_folder() / PACBIO_CALLS[methylome.genome])
-    ours = scanned_sites(methylome.genome, enzyme_model=model)
-    pooled = scanned_sites(methylome.genome, species="pooled", max_pvalue=0.01)
+def sites_of_4mc(genome: str, motifs: set[Motif]) -> set[Site]:
+    wanted = [motif for motif in motifs if motif.modification == "4mC"]
+    return scanned_sites(genome, motif=wanted) if wanted else set()
+
+
+def compare_sites(methylome: Methylome, model: Path, by_alignment: set[Motif]) -> Iterator[list[object]]:
+    genome = methylome.genome
+    of_motifs = sites_of_4mc(genome, methylome.motifs)
+    truths = {"motif sites": (of_motifs, of_motifs)}
+    if genome in PACBIO_CALLS:
+        truths["single calls"] = pacbio_sites(data_folder() / PACBIO_CALLS[genome])
+    methods = (
+        scanned_sites(genome, enzyme_model=model),
+        sites_of_4mc(genome, by_alignment),
+        scanned_sites(genome, species="pooled", max_pvalue=0.01),
+    )
     for name, (modified, wanted) in truths.items():
-        figures = [
-            (len(calls & modified) / max(len(calls), 1), len(calls & wanted) / len(wanted))
-            for calls in (ours, pooled)
-        ]
-        yield [" ".join(methylome.organism.split()[:3]), name, len(wanted), *figures[0], *figures[1]]
+        figures = (
+            f"{len(calls & modified) / max(len(calls), 1):.3f} / {len(calls & wanted) / len(wanted):.3f}"
+            for calls in methods
+        )
+        yield [" ".join(methylome.organism.split()[:3]), name, len(wanted), *figures]
 
 
 def called_motifs(prediction: Prediction, above: float = 0) -> set[Motif]:
@@ -243,8 +253,8 @@ def main() -> None:
         ["Left out", "Modification", "Method", "Predicted", "Known", "Both", "Precision", "Recall"], rows
     )
 
-    print("4mC sites with the strain left out. `pooled` names no motifs, so it is compared here.\n")
-    header = ["Genome", "PacBio truth", "Sites", "Precision", "Recall", "pooled: precision", "pooled: recall"]
+    print("Precision / recall of 4mC sites, with the strain left out. `pooled` has sites but no motifs.\n")
+    header = ["Genome", "PacBio truth", "Sites", "scan4mc", "Best alignment, 50% identity", "pooled"]
     print_table(header, [row for each in results["strain"] for row in each.site_rows])
 
     rows = []

@@ -13,14 +13,12 @@ from scan4mc.methylome.enzymes.model import EnzymeModel
 from scan4mc.methylome.enzymes.screen import MIN_HALLMARK_SCORE, OpenFrame, screen_frames
 from scan4mc.methylome.enzymes.seeds import NO_SEED, Hits, all_seeds
 from scan4mc.methylome.enzymes.start_codons import choose_start
-from scan4mc.methylome.enzymes.translation import GAP, translate
+from scan4mc.methylome.enzymes.translation import GAP
 
 # Chance and biased composition rarely reach both of these.
 _RELATED_SURPRISE, _RELATED_SIMILARITY = 20, 0.27
 # Relatives within this share of the best similarity are equally good guides to a gene's length.
 _EQUALLY_CLOSE = 0.85
-# A faint likeness to these counts where a methyltransferase lies next to the gene.
-_PARTNER_TYPES = (RESTRICTION, TYPE_I_SPECIFICITY)
 _MIN_SHARE_WITH_START = 0.95
 _HALLMARK_LOG_ODDS = 0.3
 
@@ -57,9 +55,8 @@ class _Relative(NamedTuple):
     is_related: bool
 
 
-def find_genes(model: EnzymeModel, codes: Codes, code: NDArray[np.uint8]) -> list[Gene]:
-    """The genes of one strand that belong to restriction-modification systems, from its 5' end on."""
-    residues = translate(codes, code)
+def find_genes(model: EnzymeModel, codes: Codes, residues: NDArray[np.uint8]) -> list[Gene]:
+    """The methyltransferases and specificity subunits of one translated strand, from its 5' end on."""
     genes = (_read_gene(model, codes, residues, frame) for frame in screen_frames(residues, model))
     return sorted(filter(None, genes), key=lambda gene: gene.start)
 
@@ -110,10 +107,10 @@ def _closest_relative(model: EnzymeModel, stretch: str, hits: Hits, frame: OpenF
     has_hallmarks = frame.hallmark_score >= MIN_HALLMARK_SCORE and catalysed_modifications(stretch)
     if has_hallmarks and (is_related or not looks_like_housekeeping(stretch)):
         similarity = np.where(model.is_type(*METHYLASE_TYPES), similarity, -1)
-    elif not is_related and model.enzymes[similarity.argmax()].enzyme_type not in _PARTNER_TYPES:
+    elif not is_related and model.enzymes[similarity.argmax()].enzyme_type != TYPE_I_SPECIFICITY:
         return None
     nearest = int(similarity.argmax())
-    if model.enzymes[nearest].enzyme_type == OTHER_PROTEIN:
+    if model.enzymes[nearest].enzyme_type in (RESTRICTION, OTHER_PROTEIN):
         return None
     close = np.flatnonzero(similarity >= _EQUALLY_CLOSE * similarity[nearest])
     shortest_length = min(model.enzymes[number].working_length for number in close)

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,11 +13,10 @@ from scan4mc.core.threads import ordered_map
 from scan4mc.genome.genome import Genome
 from scan4mc.genome.organisms import NO_ORGANISM, Organisms
 from scan4mc.methylome.enzymes.batches import Batch, Segment, read_batches
-from scan4mc.methylome.enzymes.damage import assess_damage
 from scan4mc.methylome.enzymes.enzyme import Enzyme, Status
-from scan4mc.methylome.enzymes.genes import Gene, find_genes
-from scan4mc.methylome.enzymes.known import METHYLASE_TYPES, RESTRICTION, TYPE_I_METHYLASE, TYPE_I_SPECIFICITY
+from scan4mc.methylome.enzymes.known import TYPE_I_METHYLASE, TYPE_I_SPECIFICITY
 from scan4mc.methylome.enzymes.model import EnzymeModel, load_enzyme_model
+from scan4mc.methylome.enzymes.placing import PlacedGene, bases_apart, placed_genes
 from scan4mc.methylome.enzymes.seeds import Integers
 from scan4mc.methylome.enzymes.translation import (
     BACTERIAL_CODE,
@@ -28,16 +26,8 @@ from scan4mc.methylome.enzymes.translation import (
 )
 from scan4mc.methylome.enzymes.verdicts import is_listed, judge
 
-# The genes of one system lie within this many bases of each other.
+# The subunits of one Type I enzyme lie within this many bases of each other.
 _MAX_BASES_APART = 4000
-
-
-class _PlacedGene(NamedTuple):
-    start: int
-    """On the plus strand of its record."""
-    end: int
-    strand: str
-    gene: Gene
 
 
 def predict_enzymes(
@@ -58,7 +48,7 @@ def predict_enzymes(
     def search(code: NDArray[np.uint8], batch: Batch) -> list[Enzyme]:
         return [
             enzyme
-            for segment, genes in _genes_by_segment(model, batch, code)
+            for segment, genes in placed_genes(model, batch, code)
             for enzyme in _segment_enzymes(model, genome, organisms, segment, genes)
         ]
 
@@ -82,35 +72,15 @@ def _code_evidence(genome: Genome, records: Integers, threads: int) -> NDArray[n
     return log_odds[records]
 
 
-def _genes_by_segment(
-    model: EnzymeModel, batch: Batch, code: NDArray[np.uint8]
-) -> list[tuple[Segment, list[_PlacedGene]]]:
-    def span(gene: Gene, strand: str) -> tuple[int, int]:
-        length = len(batch.codes)
-        return (gene.start, gene.end) if strand == "+" else (length - gene.end, length - gene.start)
-
-    found = defaultdict(list)
-    for strand, codes in zip("+-", batch.strands, strict=True):
-        for gene in find_genes(model, codes, code):
-            found[int(batch.segment_at(np.array(span(gene, strand)))[0]), strand].append(gene)
-    placed = defaultdict(list)
-    for (number, strand), pieces in found.items():
-        shift = batch.segments[number].start - int(batch.offsets[number])
-        for gene in assess_damage(model, pieces):
-            start, end = span(gene, strand)
-            placed[number].append(_PlacedGene(start + shift, end + shift, strand, gene))
-    return [(batch.segments[number], genes) for number, genes in placed.items()]
-
-
 def _segment_enzymes(
-    model: EnzymeModel, genome: Genome, organisms: Organisms, segment: Segment, genes: list[_PlacedGene]
+    model: EnzymeModel, genome: Genome, organisms: Organisms, segment: Segment, genes: list[PlacedGene]
 ) -> list[Enzyme]:
     enzymes = []
     for placed in genes:
-        neighbours = _neighbours(placed, genes)
-        if placed.start not in segment.owned or not is_listed(placed.gene, neighbours):
+        close = [other.gene for other in genes if bases_apart(placed, other) <= _MAX_BASES_APART]
+        if placed.start not in segment.owned or not is_listed(placed.gene, close):
             continue
-        verdict = judge(model, placed.gene, neighbours)
+        verdict = judge(model, placed.gene, placed.neighbours)
         enzymes.append(
             Enzyme(
                 chrom=genome.names[segment.record],
@@ -131,25 +101,6 @@ def _segment_enzymes(
     return enzymes
 
 
-def _neighbours(placed: _PlacedGene, genes: list[_PlacedGene]) -> list[Gene]:
-    """The genes close by. A restriction enzyme belongs only to the methyltransferase nearest to it."""
-    methylases = [other for other in genes if other.gene.enzyme_type in METHYLASE_TYPES]
-
-    def is_others(other: _PlacedGene) -> bool:
-        is_cutter = other.gene.enzyme_type == RESTRICTION
-        return is_cutter and min(methylases, key=partial(_bases_apart, other), default=None) is not placed
-
-    return [
-        other.gene
-        for other in genes
-        if _bases_apart(placed, other) <= _MAX_BASES_APART and not is_others(other)
-    ]
-
-
-def _bases_apart(first: _PlacedGene | Enzyme, second: _PlacedGene | Enzyme) -> int:
-    return max(first.start, second.start) - min(first.end, second.end)
-
-
 def _with_type_one_partners(enzymes: list[Enzyme]) -> list[Enzyme]:
     """The two subunits of a Type I enzyme need each other."""
     of_record, working = defaultdict(list), set()
@@ -162,7 +113,7 @@ def _with_type_one_partners(enzymes: list[Enzyme]) -> list[Enzyme]:
         return [
             other
             for other in of_record[enzyme.chrom, enzyme_type]
-            if _bases_apart(enzyme, other) <= _MAX_BASES_APART
+            if bases_apart(enzyme, other) <= _MAX_BASES_APART
         ]
 
     def paired(enzyme: Enzyme) -> Enzyme:

@@ -1,4 +1,4 @@
-"""Picking out the few open reading frames that could belong to a restriction-modification system.
+"""Picking out the few open reading frames that could be methyltransferases or their subunits.
 
 No gene finder is needed for this. Every stretch between two stop codons, in all six frames, is looked up in
 the seed index, and passes if it shares far more seeds with some known protein than chance allows, or has

@@ -1,5 +1,6 @@
 """Guessing known enzymes' motifs with their own species hidden, to learn how often a guess is right."""
 
+import random
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -17,6 +18,7 @@ from scan4mc.methylome.enzymes.type_one import domain_guesses, joined_guess
 
 # More trials than this would not change a regression of a few weights.
 _MAX_TRIALS = 3000
+_BYSTANDERS, _BYSTANDER_RESIDUES = 3, 250
 
 
 class Trial(NamedTuple):
@@ -42,6 +44,7 @@ class Trials:
             system = self._members[model.enzymes[number].system]
             partners = [other for other in system if model.enzymes[other].enzyme_type == RESTRICTION]
             neighbours = [self._hits(partner, number) for partner in partners]
+            neighbours += [self._bystander(number, turn) for turn in range(_BYSTANDERS)]
             possible = catalysed_modifications(self._proteins[number]) or ANY_MODIFICATION
             # REBASE does not always say which enzyme of a pair modifies which strand.
             truth = {
@@ -74,6 +77,13 @@ class Trials:
             if enzyme.motifs and enzyme.enzyme_type in enzyme_types:
                 firsts.setdefault((enzyme.species, enzyme.motifs), number)
         return list(firsts.values())[:: len(firsts) // _MAX_TRIALS + 1]
+
+    def _bystander(self, tried: int, turn: int) -> Hits:
+        """An unrelated protein, as a gene has for neighbours in a genome: some known one, read backwards."""
+        number = random.Random(f"{self._model.enzymes[tried].name} {turn}").randrange(len(self._proteins))
+        return self._model.proteins.search(self._proteins[number][:_BYSTANDER_RESIDUES][::-1]).among(
+            self._allowed(tried)
+        )
 
     def _allowed(self, tried: int) -> NDArray[np.bool_]:
         return self._groups != self._groups[tried]

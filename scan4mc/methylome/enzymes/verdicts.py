@@ -33,15 +33,16 @@ class Verdict(NamedTuple):
     note: str = ""
 
 
-def is_listed(gene: Gene, neighbours: list[Gene]) -> bool:
-    """Restriction enzymes are only evidence, and a faint S subunit needs its M subunit beside it."""
-    if gene.enzyme_type == TYPE_I_SPECIFICITY and not gene.is_related:
-        has_partner = any(other.enzyme_type == TYPE_I_METHYLASE for other in neighbours)
-        return has_partner and gene.length_share >= MIN_WHOLE_SHARE
-    return gene.enzyme_type != RESTRICTION
+def is_listed(gene: Gene, close: list[Gene]) -> bool:
+    """A faint likeness to a specificity subunit counts only with an M subunit close by."""
+    if gene.enzyme_type != TYPE_I_SPECIFICITY or gene.is_related:
+        return True
+    return gene.length_share >= MIN_WHOLE_SHARE and any(
+        other.enzyme_type == TYPE_I_METHYLASE for other in close
+    )
 
 
-def judge(model: EnzymeModel, gene: Gene, neighbours: list[Gene]) -> Verdict:
+def judge(model: EnzymeModel, gene: Gene, neighbours: list[str]) -> Verdict:
     possible = ("6mA",) if gene.enzyme_type == TYPE_I_SPECIFICITY else catalysed_modifications(gene.protein)
     status = Status.SUBUNIT if gene.enzyme_type == TYPE_I_METHYLASE else Status.UNKNOWN
     verdict = Verdict(model.enzymes[gene.nearest], status, next(iter(possible), None))
@@ -55,7 +56,7 @@ def judge(model: EnzymeModel, gene: Gene, neighbours: list[Gene]) -> Verdict:
     return verdict._replace(note=verdict.note or gene.remark)
 
 
-def _guess(model: EnzymeModel, gene: Gene, possible: tuple[str, ...], neighbours: list[Gene]) -> Guess | None:
+def _guess(model: EnzymeModel, gene: Gene, possible: tuple[str, ...], neighbours: list[str]) -> Guess | None:
     is_partial = gene.length_share < MIN_WHOLE_SHARE
     if gene.enzyme_type == TYPE_I_METHYLASE:
         return None
@@ -63,7 +64,7 @@ def _guess(model: EnzymeModel, gene: Gene, possible: tuple[str, ...], neighbours
         return None if is_partial else joined_guess(model, gene.hits, domain_guesses(model, gene.protein))
     # The enzymes of the other types cut by themselves, so a restriction enzyme beside one is not its partner.
     takes_partner = not (gene.is_related and gene.enzyme_type in CHANGEABLE_TYPES)
-    cutters = [other.hits for other in neighbours if takes_partner and other.enzyme_type == RESTRICTION]
+    cutters = [model.proteins.search(protein) for protein in neighbours] if takes_partner else []
     guess = best_guess(site_guesses(model, gene.hits, possible, cutters), model.calibration)
     # The part that is missing may be the one that tells this enzyme from its relative.
     return None if guess and is_partial and guess.kind == "changeable" else guess
