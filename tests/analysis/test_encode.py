@@ -7,8 +7,8 @@ from scan4mc.analysis import features
 from scan4mc.core.alphabet import decode_windows
 from scan4mc.encodings import ENCODINGS
 from tests.analysis.stand_ins import counting_model
-from tests.encodings.references import reverse_complement
 from tests.encodings.samples import labelled_windows, write_labelled
+from tests.reference import reverse_complement
 
 WINDOWS, LABELS = labelled_windows(50)
 TEXTS = decode_windows(WINDOWS)
