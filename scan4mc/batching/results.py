@@ -12,7 +12,7 @@ from scan4mc.batching.plans import SamplePlan
 from scan4mc.batching.receipts import Receipt, output_digests, with_indexes
 from scan4mc.batching.sample import Sample
 from scan4mc.batching.summary import BatchSummary, SampleResult, write_summary
-from scan4mc.batching.survey import motif_of, survey_rows, write_survey
+from scan4mc.batching.survey import count_by_motif, survey_rows, write_survey
 from scan4mc.batching.task import Outcome
 from scan4mc.core.errors import MissingExtraError, Scan4mcError
 from scan4mc.core.files import write_errors
@@ -89,7 +89,7 @@ def _result(run: SampleRun, note: str) -> SampleResult:
     elif receipt is not None:
         columns |= {"method": receipt.model["method"], "model_checksum": receipt.model["checksum"]}
     if receipt is not None:
-        motifs = dict.fromkeys(str(motif_of(entry)) for entry in receipt.motifs or ())
+        motifs = map(str, count_by_motif(receipt.motifs or [], "sites"))
         columns |= {**receipt.counts, "outputs": tuple(run.outputs), "motifs": tuple(motifs)}
     return SampleResult(
         sample=run.sample.label,
@@ -102,4 +102,18 @@ def _result(run: SampleRun, note: str) -> SampleResult:
 
 
 def _write_page(path: Path, runs: Sequence[SampleRun], results: Sequence[SampleResult]) -> None:
-    pass
+    from scan4mc.reports.batch import MotifCell, SampleLine, write_batch_page
+
+    lines = []
+    for run, result in zip(runs, results, strict=True):
+        cells = {}
+        if receipt := run.outcome.receipt:
+            for motif, sites in count_by_motif(receipt.motifs or [], "sites").items():
+                cells[motif] = MotifCell(sites)
+            called = count_by_motif(receipt.measured or [], "called")
+            for motif, sites in count_by_motif(receipt.measured or [], "total").items():
+                cells[motif] = MotifCell(sites, called[motif] / max(sites, 1))
+        lines.append(
+            SampleLine(result.sample, result.status, result.bases, result.called, result.error, cells)
+        )
+    write_batch_page(path, lines)

@@ -1,7 +1,7 @@
 """The table of samples by motifs, by which strains are compared."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -10,6 +10,7 @@ from scan4mc.core.files import StrPath
 from scan4mc.core.motifs import Motif
 from scan4mc.core.tsv import write_table
 
+Entry = dict[str, Any]
 Source = Literal["predicted", "given", "measured"]
 
 
@@ -32,16 +33,22 @@ def survey_rows(sample: str, receipt: Receipt) -> Iterator[SurveyRow]:
         yield from _rows(sample, "measured", receipt.measured, "called")
 
 
-def motif_of(entry: dict[str, Any]) -> Motif:
-    return Motif(entry["motif"], entry["position"], entry["modification"])
-
-
-def _rows(sample: str, source: Source, entries: list[dict[str, Any]], count: str) -> list[SurveyRow]:
-    """A sample with no motif still has a row."""
-    sites_of_bin: dict[str | None, dict[Motif, int]] = {} if entries else {None: {}}
+def count_by_motif(entries: Iterable[Entry], count: str) -> dict[Motif, int]:
+    """Add up one count of a receipt's entries, in which a motif may stand once for each organism."""
+    totals: Counter[Motif] = Counter()
     for entry in entries:
-        sites_of_bin.setdefault(entry["bin"], {})[motif_of(entry)] = entry[count]
-    return [SurveyRow(sample, name, source, sites) for name, sites in sites_of_bin.items()]
+        totals[Motif(entry["motif"], entry["position"], entry["modification"])] += entry[count]
+    return dict(totals)
+
+
+def _rows(sample: str, source: Source, entries: list[Entry], count: str) -> list[SurveyRow]:
+    """A sample with no motif still has a row."""
+    entries_of_bin: dict[str | None, list[Entry]] = {} if entries else {None: []}
+    for entry in entries:
+        entries_of_bin.setdefault(entry["bin"], []).append(entry)
+    return [
+        SurveyRow(sample, name, source, count_by_motif(own, count)) for name, own in entries_of_bin.items()
+    ]
 
 
 def write_survey(path: StrPath, rows: Sequence[SurveyRow]) -> None:

@@ -118,4 +118,22 @@ def _scan(task: GenomeTask, drafts: list[Path], on_progress: OnProgress) -> dict
         "counts": counts,
         "model": {name: summary.model.get(name) for name in ("method", "checksum")},
         "motifs": summary.motifs,
+        "measured": _measure(task, summary.model["modifications"]),
     }
+
+
+def _measure(task: GenomeTask, modifications: list[str]) -> list[dict[str, Any]] | None:
+    """The motifs of the sample's calls, of the modifications that were scanned for."""
+    if task.calls is None:
+        return None
+    from scan4mc.methylome.discovery import measured_motifs
+
+    found = measured_motifs(
+        task.genome,
+        task.calls,
+        bins=task.choice.bins,
+        per_record=task.choice.per_record,
+        circular=task.options.circular,
+        threads=task.options.threads,
+    )
+    return [row._asdict() for row in found if row.modification in modifications]

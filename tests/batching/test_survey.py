@@ -8,8 +8,11 @@ import pytest
 import scan4mc
 from scan4mc.batching.batch import scan_batch
 from scan4mc.batching.sample import Sample
+from scan4mc.methylome.enzymes import fit_enzyme_model
 from tests.batching.conftest import read_summary
-from tests.reference import fasta_text
+from tests.calls.synthetic import bed_rows, sites_of
+from tests.methylome.enzymes.synthetic import PROTEINS, bairoch_text, coding, contig, gold_text
+from tests.reference import fasta_text, random_dna
 
 
 def read_survey(folder):
@@ -72,3 +75,48 @@ def test_a_rerun_notices_each_change_of_motifs(strains, tmp_path, out):
         table.write_text(f"motif\tposition\tmodification\nGGATCC\t{position}\t4mC\nGATC\t2\t6mA\n")
         assert_scans_once(motifs=table)
     assert_scans_once(motifs=table, modification="all")
+
+
+@pytest.fixture(scope="module")
+def classifier(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("enzymes")
+    (folder / "gold.fasta").write_text(gold_text())
+    (folder / "bairoch.txt").write_text(bairoch_text())
+    fit_enzyme_model(folder / "gold.fasta", folder / "bairoch.txt").model.save(folder / "synthetic.model")
+    return folder / "synthetic.model"
+
+
+def test_with_no_model_each_genome_is_scanned_by_its_genes(cli, classifier, tmp_path, out):
+    genomes = {"host": contig(coding(PROTEINS["M.SynI"])) + "GGATCC", "bare": contig()}
+    for name, sequence in genomes.items():
+        (tmp_path / f"{name}.fa").write_text(fasta_text({"chr": sequence}))
+    outcome = cli("batch", tmp_path, "-o", out, "--format=bed", "--enzyme-model", classifier)
+    sites = 2 * genomes["host"].count("GGATCC")
+    assert read_survey(out) == [
+        ["sample", "bin", "source", "GGATCC:5:4mC"],
+        ["bare", "", "predicted", "0"],
+        ["host", "", "predicted", str(sites)],
+    ]
+    assert [len((out / f"{name}.bed").read_text().splitlines()) for name in genomes] == [sites, 0]
+    assert [row["motifs"] for row in read_summary(out)] == ["", "GGATCC:5:4mC"]
+    assert "not proof of absence" in outcome.stderr
+    assert [row.status for row in scan_batch(tmp_path, out, formats="bed").samples] == ["scanned"] * 2
+
+
+def test_a_sheets_calls_add_what_was_measured(tmp_path, out):
+    sequence = random_dna(40_000, 1)
+    (tmp_path / "a.fa").write_text(fasta_text({"chr": sequence}))
+    (tmp_path / "sheet.csv").write_text("sample,genome,calls\n<b>,a.fa,a.bed\n")
+    sites = sites_of(sequence, "CTAG:1")
+    for called in (sites, sites[5:]):
+        (tmp_path / "a.bed").write_text("".join(bed_rows(sequence, called)))
+        scan_batch(tmp_path / "sheet.csv", out, motif="GATC:4")
+        assert read_survey(out) == [
+            ["sample", "bin", "source", "CTAG:1:4mC", "GATC:4:4mC"],
+            ["<b>", "", "given", "0", str(2 * sequence.count("GATC"))],
+            ["<b>", "", "measured", str(len(called)), "0"],
+        ]
+    pytest.importorskip("jinja2")
+    page = (out / "report.html").read_text()
+    assert f"{len(called) / len(sites):.0%} measured" in page
+    assert "&lt;b&gt;" in page
