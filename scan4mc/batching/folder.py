@@ -56,12 +56,12 @@ class BatchFolder:
         for name in with_indexes(outputs):
             if not os.path.lexists(self.path / name):
                 continue
+            place = self.aside / name
+            # A name comes twice if a worker was lost just after it wrote the file.
+            while os.path.lexists(place):
+                place = place.with_name(f"{place.name}~")
             with write_errors(self.path / name):
-                if os.path.lexists(self.aside / name):
-                    # The earlier file has been moved, so this one is from a worker that was lost.
-                    (self.path / name).unlink()
-                else:
-                    (self.path / name).rename(self.aside / name)
+                (self.path / name).rename(place)
 
     def install(self, stem: str, receipt: Receipt, drafts: Path, outputs: Sequence[str]) -> None:
         """Move outputs in from the folder `drafts`. Each gets the mode of the file that it succeeds."""

@@ -1,7 +1,7 @@
 """From the outcomes of a run to the tables and the page that describe it."""
 
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -46,21 +46,28 @@ def conclude(
                 _write_page(drafts / PAGE_NAME, runs, results)
         written = {draft.name: output_digests(draft) for draft in drafts.iterdir()}
         listed = {name: receipt.outputs[name] for run, receipt in receipts for name in run.outputs}
-        folder.install(
-            TABLES_STEM, Receipt("", {}, listed | written, {}, folder.work.name), drafts, [*written]
-        )
+        own_receipt = Receipt(genome="", key={}, outputs=listed | written, counts={}, run=folder.work.name)
+        folder.install(TABLES_STEM, own_receipt, drafts, list(written))
         folder.discard(claims.earlier_tables)
 
-    warnings = [f"{result.sample}: {result.note}" for result in results if result.note]
-    if changed := [name for name in claims.earlier_tables if (folder.aside / name).exists()]:
-        warnings.append(f"{name_some(changed)} had been changed, and is kept in {aside}")
+    notes = [f"{result.sample}: {result.note}" for result in results if result.note]
+    return BatchSummary(
+        results, claims.folder / SUMMARY_NAME, survey, [*notes, *_warnings(runs, claims, aside)]
+    )
+
+
+def _warnings(runs: Sequence[SampleRun], claims: Claims, aside: Path) -> Iterator[str]:
+    """What concerns the folder as a whole."""
+    for name in claims.earlier_tables:
+        if (aside / name).exists():
+            yield f"The earlier {name} had been changed, and is kept in {aside}"
+    # Most samples share one plan.
     settings = {id(run.plan): run.plan.settings for run in runs if isinstance(run.plan, SamplePlan)}
     if others := claims.outputs_of_other_runs(list(settings.values())):
-        warnings.append(
+        yield (
             f"{claims.folder} also holds {name_some(others)}, from an earlier batch with another model or "
             f"other options. {SUMMARY_NAME} lists the outputs of this one."
         )
-    return BatchSummary(results, claims.folder / SUMMARY_NAME, survey, warnings)
 
 
 def _note(run: SampleRun, earlier: Receipt | None, kept: set[str], aside: Path) -> str:
