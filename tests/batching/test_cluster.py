@@ -70,6 +70,14 @@ def test_the_command_with_relative_paths_and_a_bad_genome(cli, client, genomes, 
         assert [row["status"] for row in read_summary(out)] == [status, "failed", status]
 
 
+def test_workers_find_a_table_of_motifs_by_its_relative_path(client, genomes, out, monkeypatch):
+    monkeypatch.chdir(out.parent)
+    Path("known.tsv").write_text("motif\tposition\tmodification\nCC\t1\t4mC\n")
+    remote = scan_batch("genomes", "out", motifs="known.tsv", scheduler=client)
+    assert len(remote.survey) == 3
+    assert remote.survey == scan_batch("genomes", "local", motifs="known.tsv").survey
+
+
 def test_with_no_workers_it_says_so_and_touches_nothing(cli, genomes, out, monkeypatch):
     def interrupt(*_, **__):
         seen.append(sorted(out.rglob("*")))
