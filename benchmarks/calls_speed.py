@@ -1,68 +1,55 @@
-"""`motifs` and `train` as ratios to a scan, at 4 and 40 Mb: python -m benchmarks.calls_speed"""
+"""The commands that read calls, on a synthetic pileup, against gzip: python -m benchmarks.calls_speed"""
 
 import tempfile
 from pathlib import Path
 
-import numpy as np
-
 from benchmarks.common import SCAN4MC, measure, print_table
-from benchmarks.planted import (
-    Planted,
-    bedmethyl_row,
-    cytosines,
-    plant,
-    random_sequence,
-    write_bed,
-    write_fasta,
-)
+from benchmarks.planted import as_bases, first_record, plant, write_pileup
+from scan4mc.core.motifs import Motif
+from scan4mc.training.datasets import data_path
 
-MOTIFS = [Planted("CCWGG", 2), Planted("GGATCC", 5), Planted("CCGG", 1), Planted("CCANNNNNNRTGA", 1)]
-PILEUP_GENOME = 20_000_000
+# These are the motifs of E. coli K-12, and two of 4mC, which it does not have.
+MOTIFS = "GATC:2:6mA AACNNNNNNGTGC:2:6mA GCACNNNNNNGTT:3:6mA CCWGG:2:5mC CCGG:1:4mC GGATCC:5:4mC"
 
 
-def commands_at(folder: Path, bases: int) -> list[list[object]]:
-    sequence = random_sequence(bases)
-    genome, model = write_fasta(folder / "genome.fa", sequence), folder / "strain.model"
-    calls = write_bed(folder / "calls.bed", sequence, plant(sequence, MOTIFS)[1])
-    train = measure([*SCAN4MC, "train", genome, "--calls", calls, "-o", model, "-q"])
-    motifs = measure([*SCAN4MC, "motifs", genome, "--calls", calls, "-q"])
-    scan = measure([*SCAN4MC, genome, "--model", model, "-o", folder / "scan.bed", "--threads", 1, "-q"])
+def write_inputs(folder: Path, sequence: str) -> tuple[Path, Path, int]:
+    genome, pileup, bases = folder / "genome.fa", folder / "pileup.bed", as_bases(sequence)
+    genome.write_text(f">chr\n{sequence}\n")
+    calls = plant(bases, [Motif.parse(text) for text in MOTIFS.split()], dropped=0.02, false=0.05)
+    return genome, pileup, write_pileup(pileup, bases, calls)
+
+
+def timings(folder: Path, sequence: str) -> list[list[object]]:
+    genome, pileup, rows = write_inputs(folder, sequence)
+    inputs = [genome, "--calls", pileup, "-q"]
+    commands = {
+        "gzip -1": ["gzip", "-1", "-c", pileup],
+        "motifs": [*SCAN4MC, "motifs", *inputs, "--modification", "all", "-o", folder / "motifs.tsv"],
+        "motifs --no-enzymes": [*SCAN4MC, "motifs", *inputs, "--no-enzymes"],
+        "sites": [*SCAN4MC, "sites", *inputs, "--modification", "all"],
+        "train": [*SCAN4MC, "train", *inputs, "-o", folder / "strain.model"],
+    }
+    usages = {name: measure(command) for name, command in commands.items()}
     return [
         [
-            f"{bases // 10**6} Mb",
+            f"{rows:,}",
             name,
             f"{usage.cpu:.1f}",
-            f"{usage.cpu / scan.cpu:.1f}",
+            f"{usage.cpu / usages['gzip -1'].cpu:.2f}",
             round(usage.peak_mb),
         ]
-        for name, usage in (("scan", scan), ("motifs", motifs), ("train", train))
+        for name, usage in usages.items()
     ]
 
 
-def pileups(folder: Path) -> list[list[object]]:
-    """One genome, with a row for a tenth of its cytosines and for all of them."""
-    sequence = random_sequence(PILEUP_GENOME)
-    genome, pileup = write_fasta(folder / "genome.fa", sequence), folder / "pileup.bed"
-    sites = cytosines(sequence)
-    percents = np.where(np.isin(sites, plant(sequence, MOTIFS)[1]), 90, 0)
-    read = "import sys; from scan4mc.methylome.calls.read import read_calls; read_calls(*sys.argv[1:])"
-    rows = []
-    for step in (10, 1):
-        with pileup.open("w") as file:
-            pairs = zip(sites[::step].tolist(), percents[::step].tolist(), strict=True)
-            file.writelines(bedmethyl_row(sequence, at, percent) for at, percent in pairs)
-        usage = measure([SCAN4MC[0], "-c", read, genome, pileup])
-        rows.append([f"{len(sites[::step]):,}", f"{usage.cpu:.1f}", round(usage.peak_mb)])
-    return rows
-
-
 def main() -> None:
+    sequence = first_record(data_path("genomes/e_coli.fa.gz"))
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        commands_at(folder, 100_000)  # Compiles the kernels.
-        rows = commands_at(folder, 4_000_000) + commands_at(folder, 40_000_000)
-        print_table(["Genome", "Command", "CPU seconds", "Ratio to the scan", "Peak MB"], rows)
-        print_table(["bedMethyl rows", "CPU seconds to read", "Peak MB"], pileups(folder))
+        timings(folder, sequence[:100_000])  # This compiles the kernels.
+        rows = timings(folder, sequence[: len(sequence) // 10]) + timings(folder, sequence)
+        print_table(["Rows", "Command", "CPU seconds", "Ratio to gzip -1", "Peak MB"], rows)
+        print((folder / "motifs.tsv").read_text())
 
 
 if __name__ == "__main__":

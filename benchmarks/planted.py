@@ -1,94 +1,104 @@
 """Synthetic calls on any genome, with known motifs. The matching here shares no code with the product's."""
 
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
+from pyarrow import csv
 
+from scan4mc.core.modifications import MODIFICATIONS
+from scan4mc.core.motifs import IUPAC, Motif
+from scan4mc.genome.open import open_genome
+
+Bases = NDArray[np.uint8]
+"""A sequence, with the bit 1, 2, 4 or 8 for A, C, G or T, and 0 for any other letter."""
 Sites = NDArray[np.int64]
-"""0-based positions in one record. A G is a site on the minus strand."""
+"""Positions in one record, from 0. A G or T is a site on the minus strand."""
 
-_CLASSES = dict(zip("RYSWKMBDHVN", "AG CT CG AT GT AC CGT AGT ACT ACG ACGT".split(), strict=True))  # noqa: SIM905
-_COMPLEMENT = str.maketrans("ACGT", "TGCA")
-
-
-class Planted(NamedTuple):
-    motif: str
-    position: int
-    fraction: float = 1.0
+_BIT_OF_BYTE = np.zeros(256, np.uint8)
+_BIT_OF_BYTE[list(b"ACGT")] = 1, 2, 4, 8
+_COMPLEMENT = np.array([int(f"{bits:04b}"[::-1], 2) for bits in range(16)], np.uint8)
+_PLAIN_TSV = csv.WriteOptions(include_header=False, delimiter="\t", quoting_style="none")
 
 
-def random_sequence(length: int, gc: float = 0.5, seed: int = 0) -> str:
-    shares = np.array([1 - gc, gc, gc, 1 - gc]) / 2
-    return (
-        np.random.default_rng(seed)
-        .choice(np.frombuffer(b"ACGT", np.uint8), length, p=shares)
-        .tobytes()
-        .decode()
-    )
+def first_record(path: Path) -> str:
+    with open_genome(path) as genome:
+        return genome.letters(0, 0, genome.lengths.item(0)).upper()
 
 
-def reverse_complement(sequence: str) -> str:
-    return sequence.translate(_COMPLEMENT)[::-1]
+def as_bases(sequence: str) -> Bases:
+    return _BIT_OF_BYTE[np.frombuffer(sequence.encode(), np.uint8)]
 
 
-def cytosines(sequence: str) -> Sites:
-    """Those with 20 bases on each side."""
-    return 20 + np.flatnonzero(np.isin(np.frombuffer(sequence[20:-20].encode(), "S1"), [b"C", b"G"]))
+def motif_sites(bases: Bases, motifs: Sequence[Motif]) -> Sites:
+    is_site = np.zeros(len(bases), bool)
+    for strand, marks in ((bases, is_site), (_COMPLEMENT[bases[::-1]], is_site[::-1])):
+        for motif in motifs:
+            starts = np.arange(len(bases) - len(motif.letters) + 1)
+            for offset, letter in enumerate(motif.letters):
+                starts = starts[strand[starts + offset] & IUPAC.index(letter) > 0]
+            marks[starts + motif.position - 1] = True
+    return np.flatnonzero(is_site)
 
 
-def motif_sites(sequence: str, motif: str, position: int) -> Sites:
-    pattern = re.compile("(?=" + "".join(f"[{_CLASSES.get(letter, letter)}]" for letter in motif) + ")")
-    plus = [match.start() + position - 1 for match in pattern.finditer(sequence)]
-    minus = [
-        len(sequence) - match.start() - position for match in pattern.finditer(reverse_complement(sequence))
-    ]
-    sites = np.sort(np.array(plus + minus, np.int64))
-    return sites[(sites >= 20) & (sites < len(sequence) - 20)]
+def all_sites(bases: Bases, modification: str) -> Sites:
+    return motif_sites(bases, [Motif(MODIFICATIONS[modification].base, 1, modification)])
 
 
 def plant(
-    sequence: str, motifs: Sequence[Planted], dropped: float = 0.1, false: float = 0.1, seed: int = 0
-) -> tuple[Sites, Sites]:
-    """The true sites, and the calls: those less a share, plus `false` calls per true site at random."""
-    random = np.random.default_rng(seed)
-    parts = [motif_sites(sequence, motif, position) for motif, position, _ in motifs]
-    kept = [part[random.random(len(part)) < row.fraction] for part, row in zip(parts, motifs, strict=True)]
-    true = np.unique(np.concatenate(kept))
-    others = np.setdiff1d(cytosines(sequence), true, assume_unique=True)
-    false_calls = random.choice(others, round(false * len(true)), replace=False)
-    return true, np.union1d(random.permutation(true)[round(dropped * len(true)) :], false_calls)
+    bases: Bases, motifs: Sequence[Motif], dropped: float = 0.1, false: float = 0.1
+) -> dict[str, Sites]:
+    """The calls of each modification: its motifs' sites less a share, and `false` others for each site."""
+    random, calls = np.random.default_rng(0), {}
+    for name in sorted({motif.modification for motif in motifs}):
+        true = motif_sites(bases, [motif for motif in motifs if motif.modification == name])
+        others = np.setdiff1d(all_sites(bases, name), true, assume_unique=True)
+        errors = random.choice(others, round(false * len(true)), replace=False)
+        calls[name] = np.union1d(true[random.random(len(true)) >= dropped], errors)
+    return calls
 
 
-def write_fasta(path: Path, sequence: str, name: str = "chr") -> Path:
-    lines = (sequence[start : start + 80] for start in range(0, len(sequence), 80))
-    path.write_text(f">{name}\n" + "\n".join(lines) + "\n")
+def write_bed(path: Path, bases: Bases, calls: Mapping[str, Sites]) -> Path:
+    tables = [_bed6(bases, sites, name, np.zeros_like(sites)) for name, sites in calls.items()]
+    csv.write_csv(pa.concat_tables(tables), path, _PLAIN_TSV)
     return path
 
 
-def write_bed(path: Path, sequence: str, sites: Iterable[int], name: str = "chr") -> Path:
-    rows = (f"{name}\t{at}\t{at + 1}\t4mC\t0\t{'+' if sequence[at] == 'C' else '-'}\n" for at in sites)
-    path.write_text("".join(rows))
-    return path
+def write_pileup(path: Path, bases: Bases, calls: Mapping[str, Sites]) -> int:
+    """Write a row for each base of each modification, sorted as modkit does, and return how many.
+
+    There are about 30 reads, of which 90% are modified at a call and 2% elsewhere.
+    """
+    random, tables = np.random.default_rng(0), []
+    for name, called in calls.items():
+        sites = all_sites(bases, name)
+        coverage = random.poisson(30, len(sites)) + 1
+        modified = random.binomial(coverage, np.where(np.isin(sites, called), 0.9, 0.02))
+        hundredths = np.rint(10_000 * modified / coverage).astype(np.int64)
+        percent = pa.array([f"{each / 100:.2f}" for each in range(10_001)]).take(hundredths)
+        table, zeros = (
+            _bed6(bases, sites, MODIFICATIONS[name].sam_code, coverage),
+            np.zeros(len(sites), np.int8),
+        )
+        more = [
+            sites,
+            sites + 1,
+            pa.repeat("255,0,0", len(sites)),
+            coverage,
+            percent,
+            modified,
+            coverage - modified,
+        ]
+        more += [zeros, zeros, random.poisson(2, len(sites)), random.poisson(0.2, len(sites)), zeros]
+        tables.append(pa.table([*table.columns, *more], names=[str(column) for column in range(18)]))
+    rows = pa.concat_tables(tables).sort_by("1")
+    csv.write_csv(rows, path, _PLAIN_TSV)
+    return len(rows)
 
 
-def gff_row(
-    sequence: str, at: int, kind: str = "m4C", qv: int = 80, coverage: int = 50, name: str = "chr"
-) -> str:
-    minus = sequence[at] in "GT"
-    context = sequence[max(at - 20, 0) : at].rjust(20, "N") + sequence[at : at + 21].ljust(21, "N")
-    attributes = f"coverage={coverage};context={reverse_complement(context) if minus else context}"
-    return f"{name}\tkinModCall\t{kind}\t{at + 1}\t{at + 1}\t{qv}\t{'+-'[minus]}\t.\t{attributes}\n"
-
-
-def bedmethyl_row(
-    sequence: str, at: int, percent: float, coverage: int = 20, code: str = "21839", name: str = "chr"
-) -> str:
-    strand, modified = "+-"[sequence[at] in "GT"], round(coverage * percent / 100)
-    return (
-        f"{name}\t{at}\t{at + 1}\t{code}\t{coverage}\t{strand}\t{at}\t{at + 1}\t255,0,0\t"
-        f"{coverage}\t{percent:.2f}\t{modified}\t{coverage - modified}\t0\t0\t0\t0\t0\n"
-    )
+def _bed6(bases: Bases, sites: Sites, name: str, scores: Sites) -> pa.Table:
+    strand = pa.array(["+", "-"]).take((bases[sites] >= 4).astype(np.int8))
+    columns = [pa.repeat("chr", len(sites)), sites, sites + 1, pa.repeat(name, len(sites)), scores, strand]
+    return pa.table(columns, names=[str(column) for column in range(6)])

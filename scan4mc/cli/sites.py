@@ -38,8 +38,7 @@ def run(args: argparse.Namespace) -> None:
     from scan4mc.methylome.sites.files import site_format
 
     outputs = args.output or [STDIO]
-    for path in outputs:
-        site_format(path, args.format)
+    formats = [site_format(path, args.format) for path in outputs]
     refuse_overwriting(outputs, [args.genome, *files_of_calls(args)])
     given = [Motif.parse(text) for text in args.motif or ()]
     with compile_notice(args):
@@ -52,7 +51,8 @@ def run(args: argparse.Namespace) -> None:
                 "modification": args.modification,
                 "threads": args.threads,
             }
-            report = find_motifs(calls, enzymes=False, **options)
+            # Only Parquet keeps the motifs themselves, with their enzymes.
+            report = find_motifs(calls, enzymes="parquet" in formats, **options)
             tell(args, str(report))
             table = site_table(calls, report)
     for path in outputs:

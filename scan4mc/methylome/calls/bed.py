@@ -62,13 +62,13 @@ def read_bed_calls(
         labels, label = block.labels(_NAME)
         types, verdict = types_and_verdicts(map(type_in_label, labels), label)
         minus, _ = block.strands(_STRAND)
-        scores = block.texts(_SCORE)
-        level = block.numbers(scores, "score in column 5", may_lack=matches(scores, r"^(\.|NA|)$"))
+        is_blank = matches(block.texts(_SCORE), r"^(\.|NA|)$")
+        level = block.figures(_SCORE, "score in column 5", may_lack=is_blank)
         if has_fractions is None:
             has_fractions = _are_fractions(level, source)
             _refuse_unread_columns(block, source)
         if has_fractions:
-            level = block.numbers(scores, "fraction in column 5", 1)
+            level = block.figures(_SCORE, "fraction in column 5", 1)
             judge_levels(verdict, level, None, settings)
         else:
             block.refuse(

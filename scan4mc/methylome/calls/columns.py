@@ -2,8 +2,8 @@
 
 Arrow's own CSV reader wants one separator and no remarks between the rows. Call files have both: older
 modkit changes from tabs to spaces in the tenth column, and files joined by `cat` have headers anywhere. So a
-kernel finds where each cell starts and ends, and Arrow converts whole columns. No Python runs for a row
-unless it is a remark or an error, and every row keeps its line number.
+kernel finds where each cell starts and ends, another reads plain numbers, and Arrow does the rest on whole
+columns. No Python runs for a row unless it is a remark or an error, and every row keeps its line number.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -25,7 +25,7 @@ Numbers = NDArray[np.float64]
 Integers = NDArray[np.int64]
 
 _BLOCK_CHARACTERS = 1 << 21
-_TAB, _NEWLINE, _SPACE, _QUOTE = b'\t\n "'
+_TAB, _NEWLINE, _SPACE, _QUOTE, _POINT, _ZERO, _NINE = b'\t\n ".09'
 _MAX_DIGITS = 15
 _NUMBER = r"^([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?$"
 
@@ -53,7 +53,7 @@ class LineBlock:
         self._source, self._first_line = source, first_line
         lines = int(np.count_nonzero(self._text == _NEWLINE))
         self.next_line = first_line + lines
-        self._cells = np.zeros((lines, columns, 2), np.int32)
+        self._cells = np.zeros((columns, lines, 2), np.int32)
         self._line_starts, self._widths = np.zeros(lines + 1, np.int64), np.zeros(lines, np.int64)
         _find_cells(self._text, ord(separator), spaces_from, self._cells, self._line_starts, self._widths)
         if (is_long := np.diff(self._line_starts) > MAX_LINE_LENGTH).any():
@@ -81,9 +81,9 @@ class LineBlock:
 
     def drop_remarks(self, number_column: int, is_remark: Callable[[str], bool]) -> None:
         """Only rows that start with #, or have no digit where a number belongs, are shown to `is_remark`."""
-        first_digit = self._text[self._cells[:, number_column, 0]] - ord("0")
+        first_digit = self._text[self._cells[number_column, :, 0]] - _ZERO
         is_odd = (first_digit > 9) | (self._widths <= number_column)
-        is_odd |= self._text[self._cells[:, 0, 0]] == ord("#")
+        is_odd |= self._text[self._cells[0, :, 0]] == ord("#")
         remarks = [row for row in np.flatnonzero(is_odd[self._rows]) if is_remark(self.line_text(int(row)))]
         self._rows = np.delete(self._rows, remarks)
 
@@ -98,7 +98,7 @@ class LineBlock:
     def texts(self, column: int) -> pa.StringArray:
         offsets = np.zeros(len(self) + 1, np.int32)
         letters = np.empty(len(self._text), np.uint8)
-        _copy_column(self._text, self._cells, self._rows, column, offsets, letters)
+        _copy_column(self._text, self._cells[column], self._rows, offsets, letters)
         return pa.StringArray.from_buffers(len(self), pa.py_buffer(offsets), pa.py_buffer(letters))
 
     def labels(self, column: int) -> tuple[list[str], NDArray[np.int32]]:
@@ -107,24 +107,36 @@ class LineBlock:
         return encoded.dictionary.to_pylist(), as_numpy(encoded.indices)
 
     def positions(self, column: int, what: str) -> Integers:
-        texts = self.texts(column)
-        is_plain = _flags(pc.ascii_is_decimal(texts)) & (as_numpy(pc.binary_length(texts)) <= _MAX_DIGITS)
+        numbers = self._plain_numbers(column, decimals=False)
         self.refuse(
-            ~is_plain, lambda row: f"the {what}, {_shown(texts, row)}, is not a position in plain digits"
+            np.isnan(numbers),
+            lambda row: f"the {what}, {_shown(self.texts(column), row)}, is not a position in plain digits",
         )
-        return as_numpy(texts.cast(pa.int64()))
+        return numbers.astype(np.int64)
+
+    def figures(
+        self, column: int, what: str, highest: float = 1e15, may_lack: Flags | None = None
+    ) -> Numbers:
+        """What `numbers` gives for a column, sooner."""
+        numbers = self._plain_numbers(column, decimals=True)
+        is_fine = numbers <= highest
+        if (is_fine if may_lack is None else is_fine | may_lack).all():
+            return numbers
+        return self.numbers(self.texts(column), what, highest, may_lack)
+
+    def _plain_numbers(self, column: int, decimals: bool) -> Numbers:
+        numbers = np.empty(len(self))
+        _read_plain_numbers(self._text, self._cells[column], self._rows, decimals, numbers)
+        return numbers
 
     def numbers(
         self, texts: pa.StringArray, what: str, highest: float = 1e15, may_lack: Flags | None = None
     ) -> Numbers:
         """Numbers from 0 to `highest`, one for each row. A row that `may_lack` one gets NaN instead."""
-        try:
-            numbers = as_numpy(texts.cast(pa.float64()))
-        except pa.ArrowInvalid:
-            is_number = pc.match_substring_regex(texts, _NUMBER)
-            numbers = np.full(len(texts), np.nan)
-            numbers[_flags(is_number)] = as_numpy(texts.filter(is_number).cast(pa.float64()))
-        is_bad = ~((numbers >= 0) & (numbers <= highest))
+        is_number = pc.match_substring_regex(texts, _NUMBER)
+        numbers = np.full(len(texts), np.nan)
+        numbers[_flags(is_number)] = as_numpy(texts.filter(is_number).cast(pa.float64()))
+        is_bad = ~(numbers <= highest)
         bounds = f"from 0 to {highest:g}" if highest <= 100 else "of 0 or more"
         self.refuse(
             is_bad if may_lack is None else is_bad & ~may_lack,
@@ -134,11 +146,12 @@ class LineBlock:
 
     def strands(self, column: int, may_lack: Flags | bool = False) -> tuple[Flags, Flags]:
         """Which rows are on the minus strand, and which have ".", as those that `may_lack` a strand can."""
-        words, word = self.labels(column)
-        plus, minus, lacking = (np.array([each == sign for each in words])[word] for sign in "+-.")
+        start, end = self._cells[column].T
+        signs = np.where(end == start + 1, self._text[start], 0)[self._rows]
+        plus, minus, lacking = (signs == sign for sign in b"+-.")
         self.refuse(
             ~(plus | minus | (lacking & may_lack)),
-            lambda row: f"the strand is {words[word[row]][:40]!r}; a call needs + or -",
+            lambda row: f"the strand is {_shown(self.texts(column), row)}; a call needs + or -",
         )
         return minus, lacking
 
@@ -197,8 +210,8 @@ def _find_cells(
             end = at
             while end > start and (text[end - one] == _SPACE or text[end - one] == _QUOTE):
                 end -= one
-            if column < cells.shape[1]:
-                cells[line, column, 0], cells[line, column, 1] = start, end
+            if column < len(cells):
+                cells[column, line, 0], cells[column, line, 1] = start, end
             column += 1
             if end > start:
                 widths[line] = column
@@ -211,18 +224,38 @@ def _find_cells(
 
 
 @kernel
+def _read_plain_numbers(
+    text: NDArray[np.uint8], cells: NDArray[np.int32], rows: Integers, decimals: bool, numbers: Numbers
+) -> None:
+    """Read digits, with one point among them if `decimals`. Anything else gives NaN."""
+    for row in range(len(rows)):
+        whole = digits = 0
+        divisor, is_plain = 0.0, True
+        for at in range(np.uint64(cells[rows[row], 0]), np.uint64(cells[rows[row], 1])):
+            if _ZERO <= text[at] <= _NINE:
+                whole = 10 * whole + (text[at] - _ZERO)
+                digits += 1
+                divisor *= 10
+            elif text[at] == _POINT and decimals and divisor == 0:
+                divisor = 1.0
+            else:
+                is_plain = False
+        # Up to 15 digits are exact as a float, so the one division rounds as `float` does.
+        numbers[row] = whole / max(divisor, 1.0) if is_plain and 0 < digits <= _MAX_DIGITS else np.nan
+
+
+@kernel
 def _copy_column(
     text: NDArray[np.uint8],
     cells: NDArray[np.int32],
     rows: Integers,
-    column: int,
     offsets: NDArray[np.int32],
     letters: NDArray[np.uint8],
 ) -> None:
     """Fill the two buffers of an Arrow string array."""
     used = np.uint64(0)
     for row in range(len(rows)):
-        for at in range(np.uint64(cells[rows[row], column, 0]), np.uint64(cells[rows[row], column, 1])):
+        for at in range(np.uint64(cells[rows[row], 0]), np.uint64(cells[rows[row], 1])):
             letters[used] = text[at]
             used += np.uint64(1)
         offsets[row + 1] = used

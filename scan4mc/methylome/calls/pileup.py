@@ -37,13 +37,13 @@ def read_bedmethyl(
         )
         # A pileup always names what it counted, so an empty code is not a modification of unknown type.
         verdict[verdict == Verdict.UNTYPED] = Verdict.UNKNOWN_TYPE
-        coverage = block.numbers(block.texts(COVERAGE), "coverage in column 10")
-        percent = block.numbers(block.texts(PERCENT), "percentage in column 11", 100, may_lack=coverage == 0)
+        coverage = block.figures(COVERAGE, "coverage in column 10")
+        percent = block.figures(PERCENT, "percentage in column 11", 100, may_lack=coverage == 0)
         # Without rounding, 7.0 / 100 would not be 0.07.
         level = np.round(percent / 100, 9)
         judge_levels(verdict, level, coverage, settings)
         if len(layout.first_row.fields) >= columns:
-            differing = block.numbers(block.texts(_READS_WITH_OTHER_BASE), "N_diff in column 17")
+            differing = block.figures(_READS_WITH_OTHER_BASE, "N_diff in column 17")
             verdict[(types != NO_TYPE) & (differing > _DWARFED * coverage)] = Verdict.READ_ERRORS
         minus, combined = block.strands(_STRAND, may_lack=True)
         partner = _partner_distances(block, labels, label, combined & (types != NO_TYPE), settings)
@@ -115,10 +115,8 @@ def read_microbemod_sites(
         labels, label = block.labels(place["Modification"])
         types, verdict = types_and_verdicts(map(meaning_of_type, labels), label)
         verdict[verdict == Verdict.UNTYPED] = Verdict.UNKNOWN_TYPE
-        coverage = block.numbers(block.texts(place["Total_coverage"]), "Total_coverage")
-        level = block.numbers(
-            block.texts(place["Percent_modified"]), "fraction in Percent_modified", 1, coverage == 0
-        )
+        coverage = block.figures(place["Total_coverage"], "Total_coverage")
+        level = block.figures(place["Percent_modified"], "fraction in Percent_modified", 1, coverage == 0)
         judge_levels(verdict, level, coverage, settings)
         minus, _ = block.strands(place["Strand"])
         contigs, contig = block.labels(place["Contig"])

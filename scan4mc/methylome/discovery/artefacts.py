@@ -26,7 +26,7 @@ _SHADOW_SAMPLE = 1000
 _SHARE_IN_SHADOW = 0.7
 _FAINTER_STRENGTH, _FAINTER_QV = 0.9, 0.7
 # A run is not shallow if some motif has this share of its sites called.
-_WELL_DETECTED = 0.6
+_WELL_DETECTED = 0.55
 _NEARLY_ALL = 0.8
 # Beside the best motif, a weak one has under this share of its fraction, or of its QV or level.
 _WEAK_FRACTION, _WEAK_SIGNAL = 0.5, 1 / 3
@@ -100,6 +100,11 @@ def _is_in(values: Positions, ascending: Positions) -> np.ndarray:
     return ascending[np.searchsorted(ascending, values) % len(ascending)] == values
 
 
+def _sure_fraction(tally: MotifTally) -> float:
+    """A motif with few sites can have most of them called by luck, so its fraction is discounted."""
+    return len(tally.called) / (len(tally.assessed) + 2 * len(tally.assessed) ** 0.5)
+
+
 def is_weak(tally: MotifTally, motifs: Sequence[MotifTally], is_blurred: bool) -> bool:
     """`motifs` are all those of its organism, of every modification."""
     if (
@@ -108,11 +113,8 @@ def is_weak(tally: MotifTally, motifs: Sequence[MotifTally], is_blurred: bool) -
         and not has_partner(tally.motif, [each.motif for each in motifs])
     ):
         return True
-    # A motif with few sites can have most of them called by luck, so its share is discounted.
-    best = max(
-        motifs, key=lambda each: len(each.called) / (len(each.assessed) + 2 * len(each.assessed) ** 0.5)
-    )
-    if best.fraction < _WELL_DETECTED:
+    best = max(motifs, key=_sure_fraction)
+    if _sure_fraction(best) < _WELL_DETECTED:
         return False
     is_faint = tally.qv is not None and best.qv is not None and tally.qv < _WEAK_SIGNAL * best.qv
     if (is_blurred or is_faint) and tally.fraction < _NEARLY_ALL * best.fraction:

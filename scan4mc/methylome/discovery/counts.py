@@ -21,7 +21,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scan4mc.core.alphabet import BASES, FLANK, WINDOW, Codes, G, T
-from scan4mc.core.jit import kernel
+from scan4mc.core.jit import inline, kernel
 from scan4mc.encodings.packed import popcount
 from scan4mc.genome.sites import Positions
 from scan4mc.methylome.calls.calls import MODIFIED, Calls, State
@@ -39,6 +39,7 @@ _MAX_SITES = 1 << _RANK_BITS
 _ROUGH_SITES = 1 << 17
 _SORTED_FLANK = 10
 _WORD = 64
+_LOWEST_BITS, _SIDE_BY_SIDE = np.uint64(0x0101010101010101), np.uint64(0x0102040810204080)
 _BASES = len(BASES)
 # A base without a row counts as unmodified here, so that no motif is wider than what was measured.
 _SEARCHED = (State.UNLISTED, State.UNMODIFIED, *MODIFIED)
@@ -53,7 +54,7 @@ class SiteBits:
 
     @classmethod
     def of(cls, codes: Codes, sites: Positions) -> Self:
-        planes = np.zeros((-(-len(sites) // _WORD), WINDOW, _BASES), np.uint64)
+        planes = np.empty((-(-len(sites) // _WORD), WINDOW, _BASES), np.uint64)
         _fill_planes(codes, np.ascontiguousarray(sites), planes)
         return cls(planes, np.bitwise_or.reduce(planes[:, FLANK], axis=1))
 
@@ -144,26 +145,35 @@ def _sort_keys(codes: Codes, sites: Positions) -> Positions:
     return keys
 
 
+@inline
+def _gather_bits(eights: Bits, bit: int) -> np.uint64:
+    """One bit of each of 64 bytes, as a word. A multiplication moves those of eight bytes side by side."""
+    word = np.uint64(0)
+    for eight in range(len(eights)):
+        spread = eights[eight] >> np.uint64(bit) & _LOWEST_BITS
+        word |= (spread * _SIDE_BY_SIDE >> np.uint64(56)) << np.uint64(8 * eight)
+    return word
+
+
 @kernel
 def _fill_planes(codes: Codes, sites: Positions, planes: Bits) -> None:
-    windows = np.empty((WINDOW, _WORD), np.uint8)
+    windows, minus = np.empty((WINDOW, _WORD), np.uint8), np.zeros(_WORD, np.bool_)
+    eights = windows.view(np.uint64)
     for word in range(len(planes)):
-        count = min(_WORD, len(sites) - word * _WORD)
-        for bit in range(count):
-            site = sites[word * _WORD + bit]
-            minus = codes[site] >= G
-            direction, complement = 1 - 2 * minus, T * minus
+        own = sites[word * _WORD : (word + 1) * _WORD]
+        # The sites are far apart. In a short loop of their own, their cache misses overlap.
+        for bit in range(len(own)):
+            minus[bit] = codes[own[bit]] >= G
+        for bit in range(_WORD):
+            # The last word is filled up with the first window of the joined genome, which is all unknown.
+            site = own[bit] if bit < len(own) else FLANK
+            direction, complement = 1 - 2 * minus[bit], T * minus[bit]
             for column in range(WINDOW):
-                # An unknown base stays above T when it is complemented.
+                # An unknown base keeps its third bit when it is complemented.
                 windows[column, bit] = codes[np.uint64(site + direction * (column - FLANK))] ^ complement
         for column in range(WINDOW):
-            low = high = unknown = np.uint64(0)
-            for bit in range(count):
-                code, place = np.uint64(windows[column, bit]), np.uint64(bit)
-                low |= (code & np.uint64(1)) << place
-                high |= (code >> np.uint64(1) & np.uint64(1)) << place
-                unknown |= (code >> np.uint64(2)) << place
-            known = ~unknown & (~np.uint64(0) >> np.uint64(_WORD - count))
+            low, high = _gather_bits(eights[column], 0), _gather_bits(eights[column], 1)
+            known = ~_gather_bits(eights[column], 2)
             planes[word, column, 0], planes[word, column, 1] = known & ~high & ~low, known & ~high & low
             planes[word, column, 2], planes[word, column, 3] = known & high & ~low, known & high & low
 

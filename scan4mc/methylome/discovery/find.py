@@ -162,7 +162,7 @@ def _describe_groups(
 ) -> list[str]:
     false = [each for group in groups for each in group.artefacts if each.motif.modification in wanted]
     notes = [f"Not motifs: {in_brief([f'{each.motif} {each.cause}' for each in false], 5)}."] if false else []
-    if len(groups) > 1:
+    if len({frozenset(group.called) for group in groups}) > 1:
         whose = "The records" if name is None else f"The records of {name}"
         lines = [
             f"{whose} disagree, as those of several organisms do. Each motif is counted on the records that "

@@ -21,7 +21,7 @@ from scan4mc.methylome.calls.calls import ASSESSED, MODIFIED, Calls
 from scan4mc.methylome.discovery.likelihood import log_likelihood, rate
 
 # Records lack a motif if it is modified there less than this share as often as in the others.
-_ABSENT = 0.25
+_ABSENT = 0.5
 _CLEAR_GAIN = 20.0
 _ROUNDS = 5
 
@@ -71,7 +71,7 @@ def _settle(counts: NDArray[np.float64], side: NDArray[np.bool_]) -> NDArray[np.
 
 
 def _gain(counts: NDArray[np.float64], side: NDArray[np.bool_], min_called: float) -> float:
-    """What two rates gain over one, less the cost of naming each record's side. One must be near zero."""
+    """What two rates gain over one, less the cost of naming each record's side. They must be far apart."""
     low, high = sorted((counts[:, side].sum(1), counts[:, ~side].sum(1)), key=lambda part: float(rate(part)))
     if rate(high) < min_called or rate(low) > _ABSENT * rate(high):
         return 0.0

@@ -130,10 +130,13 @@ def _longer_patterns(evidence: Evidence, beam: list[Pattern]) -> dict[Pattern, f
     inside = by_letter(np.stack([evidence.profile(pattern) for pattern in beam], axis=1))
     # A sample can miss all of a rare pattern's unmodified sites.
     inside[1] = np.minimum(inside[1] + (evidence.step - 1) / 2, everything[1])
-    gains = np.where(inside[0] > 0, gain(inside, everything - inside), -np.inf)
+    gains = gain(inside, everything - inside)
+    # No longer pattern can gain more than it would by keeping these modified sites and losing all the others.
+    ceilings = inside[0] * (1 - np.log(np.maximum(rate(everything), _ROUNDING)))
     longer = {}
-    for pattern, its_gains in zip(beam, gains, strict=True):
-        values = its_gains - costs_with_each_letter(pattern)
+    for pattern, its_gains, its_ceilings in zip(beam, gains, ceilings, strict=True):
+        costs = costs_with_each_letter(pattern)
+        values = np.where(its_ceilings > costs + MOTIF_COST, its_gains - costs, -np.inf)
         values[[FLANK, *(column for column, _ in pattern)]] = -np.inf
         letters, best_of_column = values.argmax(1).tolist(), values.max(1)
         best_columns = np.argsort(-best_of_column, kind="stable")[: _CHILDREN if pattern else _BEAM]
