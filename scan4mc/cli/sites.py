@@ -11,6 +11,8 @@ from scan4mc.core.motifs import Motif
 if TYPE_CHECKING:
     import pyarrow as pa
 
+_NEARLY_ALL = 0.9
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_search_options(parser)
@@ -44,7 +46,7 @@ def run(args: argparse.Namespace) -> None:
     with compile_notice(args):
         calls = chosen_calls(args, args.genome, args.circular)
         if given:
-            table = site_table(calls, given)
+            table, found = site_table(calls, given), []
         else:
             options = {
                 "min_called": args.min_called,
@@ -54,10 +56,12 @@ def run(args: argparse.Namespace) -> None:
             # Only Parquet keeps the motifs themselves, with their enzymes.
             report = find_motifs(calls, enzymes="parquet" in formats, **options)
             tell(args, str(report))
-            table = site_table(calls, report)
+            table, found = site_table(calls, report), report.motifs
     for path in outputs:
         write_site_table(table, path, args.format)
     tell(args, _summary(table))
+    if calls.table is None and any(row.is_called and row.fraction < _NEARLY_ALL for row in found):
+        tell(args, "Where a motif has many unmethylated sites, the run may simply have missed them.")
     if calls.table is not None:
         tell(args, "A motif table says nothing of any one site. Give the calls that it was made from.")
 

@@ -32,7 +32,7 @@ class Training:
     def __str__(self) -> str:
         lines = []
         if self.motifs:
-            names = ", ".join(f"{row.as_motif} ({row.fraction:.3f})" for row in self.motifs)
+            names = ", ".join(f"{row.as_motif} ({row.fraction:.1%})" for row in self.motifs)
             lines.append(f"Motifs in the model, each with the share of its sites called: {names}")
         lines += self.notes
         if self.held_out is not None:

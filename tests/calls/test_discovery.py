@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from scan4mc.core.alphabet import WINDOW, encode
 from scan4mc.core.motifs import Motif
 from scan4mc.genome.sites import windows_at
-from scan4mc.methylome.calls.calls import State, Track
+from scan4mc.methylome.calls.calls import CallTrack, State
 from scan4mc.methylome.calls.read import read_calls
 from scan4mc.methylome.discovery import counts
 from scan4mc.methylome.discovery.patterns import motif_of, pattern_of
@@ -41,7 +41,7 @@ def test_counting_agrees_with_a_regular_expression(left, modification, right):
 @pytest.mark.kernels
 @given(st.lists(st.sampled_from(State), max_size=200), st.sets(st.sampled_from(State)), st.integers(1, 50))
 def test_a_sample_of_sites_is_evenly_spread(states, wanted, limit):
-    track = Track(np.array(states, np.uint8), None, None, None)
+    track = CallTrack(np.array(states, np.uint8), None, None, None)
     expected = [site for site, state in enumerate(states) if state in wanted]
     kept = min(limit, len(expected))
     assert track.sites(wanted).tolist() == expected

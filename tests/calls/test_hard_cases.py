@@ -20,6 +20,11 @@ def test_a_motif_that_is_modified_in_half_of_the_reads_is_reported_with_its_leve
     assert half.level == pytest.approx(0.5, abs=0.03)
 
 
+def test_a_motif_whose_level_is_at_the_cutoff_is_not_weak(read):
+    percents = at_level(SMALL, "GCGC:2", 67, share=0.85, spread=15) | at_level(SMALL, "CCGA:1", 95)
+    assert motifs_of(read(pileup(SMALL, {"4mC": percents}), SMALL)) == ["CCGA:1", "GCGC:2"]
+
+
 def test_sparse_signals_are_weak_beside_a_strong_motif_and_called_in_a_shallow_run(read):
     sparse = {"GCGC:2": 0.2, "ACNGT:2": 0.3}
     deep = read(bed_rows(GENOME, noisy_calls(GENOME, {"GGATCC:5": 0.95, **sparse})), GENOME)

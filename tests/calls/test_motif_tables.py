@@ -27,7 +27,10 @@ DAM = "GATC:2:6mA"
             ["CCGG:2", DAM],
         ),
         (PACBIO + "GATC,2,m6A,1\nCCGG,1,m4C,0.9\nGCGC,2,m4C,0.4\n", ["CCGG:1", DAM]),
-        (PACBIO + "GCGC,1,m4C,0.9\nTGATCW,-2,modified_base,0.2\nNot Clustered,0,,0\n", ["GCGC:2"]),
+        (
+            PACBIO + "GCGC,1,m4C,0.9\nTGATCW,-2,modified_base,0.2\nTCNG,9,m4C,0.7\nNot Clustered,0,,0\n",
+            ["GCGC:2"],
+        ),
         (
             PACBIO + "GATC,2,m6A,1\nGCGC,2,modified_base,0.95\nAGCT,3,,0.9\nGGCC,1,,0.9\n",
             ["AGCT:3", DAM, "GCGC:2"],

@@ -294,6 +294,7 @@ WHOLE_PILEUP = "".join(pileup_row(SEQUENCE, at, 3) for at in SITES)
         (CLEAN[BED] + "chr\t5\t6\tx\t0\t.\n", "line 41: the strand"),
         (CLEAN[BED].replace("4mC", "x").replace("\n", "\t5mC\n"), "column 7 .* type of modification"),
         (CLEAN[BED].replace("\n", "\t0.05\n"), "column 7 .* how far"),
+        (CLEAN[BED].replace("+\n", "+\t3.33\n").replace("-\n", "-\t93.33\n"), "column 7 .* how far"),
         (CLEAN[BED].replace("\n", "\tCCGG\tunmethylated\n"), "column 8 .* how far"),
         (
             CLEAN[BED].replace("\t0\t+", "\t5\t+").replace("\t0\t-", "\t93\t-"),
@@ -306,7 +307,8 @@ WHOLE_PILEUP = "".join(pileup_row(SEQUENCE, at, 3) for at in SITES)
         (CLEAN[BEDMETHYL].replace("21839", "21839,-,C"), "line 1: .*pileup-hemi"),
         (pileup_row(SEQUENCE, SITES[0], 90, 5), "no usable row: 1 under --min-coverage"),
         (cut(WHOLE_PILEUP, 10), "without its 11th column"),
-        (cut(WHOLE_PILEUP, 9).replace("\t20\t", "\t200\t"), "cannot all be calls"),
+        (cut(WHOLE_PILEUP, 9), "without its 11th column"),
+        (cut(WHOLE_PILEUP, 6).replace("\t20\t", "\t200\t"), "cannot all be calls"),
         (gff_row(SEQUENCE, SITES[0], qv=21), "no usable row: 1 under --min-qv"),
         (CLEAN[GFF] + "chr\tkinModCall\tm4C\t5", "line 42: a GFF row has 9 columns"),
         (gzip.compress(CLEAN[GFF].encode())[:-20], "truncated"),

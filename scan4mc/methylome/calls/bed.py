@@ -1,5 +1,6 @@
 """Stranded BED: each row is a call, unless its name or its fifth column says otherwise."""
 
+import re
 from collections.abc import Container, Iterator, Sequence
 
 import numpy as np
@@ -16,6 +17,7 @@ NOTE_ON_FRACTIONS = "Column 5 was read as the share of reads that are modified."
 
 _NAME, _SCORE, _STRAND = 3, 4, 5
 _ROWS_TO_INSPECT = 200
+_HIGH_PERCENTAGE = 50
 # A tenth of the scores this low is not like QVs, which PacBio lists from 20 up, nor like a scan's calls.
 _LOW_SCORE, _MANY_LOW_SCORES = 20, 0.1
 
@@ -117,4 +119,7 @@ def _refuse_unread_columns(block: LineBlock, source: str) -> None:
 
 
 def _are_states_or_shares(cells: Sequence[str]) -> bool:
-    return any(cell.startswith(("0.", "unmethylated", "unmodified", "not_measured")) for cell in cells)
+    if any(cell.startswith(("0.", "unmethylated", "unmodified", "not_measured")) for cell in cells):
+        return True
+    decimals = np.array([float(cell) for cell in cells if re.fullmatch(r"[0-9]+\.[0-9]+", cell)])
+    return bool(len(decimals) and decimals.min() < _LOW_SCORE and _HIGH_PERCENTAGE <= decimals.max() <= 100)

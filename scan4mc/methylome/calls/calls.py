@@ -73,7 +73,7 @@ class CallsReport:
 
 
 @dataclass(frozen=True, eq=False)
-class Track:
+class CallTrack:
     """One modification. Each array has an element for each site, however many rows the file had."""
 
     states: NDArray[np.uint8]
@@ -105,7 +105,7 @@ class Track:
 @dataclass(frozen=True, eq=False)
 class Calls:
     genome: JoinedGenome
-    tracks: Mapping[str, Track]
+    tracks: Mapping[str, CallTrack]
     """One for each modification that the file measured."""
     organisms: Organisms
     report: CallsReport
@@ -152,7 +152,7 @@ class Calls:
         def cut(values: np.ndarray) -> np.ndarray:
             return np.concatenate([*(values[start:end] for start, end in spans), values[:WINDOW]])
 
-        tracks = {name: Track(*map(cut, vars(track).values())) for name, track in self.tracks.items()}
+        tracks = {name: CallTrack(*map(cut, vars(track).values())) for name, track in self.tracks.items()}
         return replace(self, genome=JoinedGenome.load(self.genome, records), tracks=tracks, organisms=whole)
 
 

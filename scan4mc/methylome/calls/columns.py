@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from scan4mc.core.errors import InputError
-from scan4mc.core.jit import kernel
+from scan4mc.methylome.calls.column_kernels import copy_column, find_cells, read_plain_numbers
 
 MAX_LINE_LENGTH = 1 << 16
 NEVER = 1 << 30
@@ -25,8 +25,6 @@ Numbers = NDArray[np.float64]
 Integers = NDArray[np.int64]
 
 _BLOCK_CHARACTERS = 1 << 21
-_TAB, _NEWLINE, _SPACE, _QUOTE, _POINT, _ZERO, _NINE = b'\t\n ".09'
-_MAX_DIGITS = 15
 _NUMBER = r"^([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?$"
 
 
@@ -51,11 +49,11 @@ class LineBlock:
         self._bytes = text.encode() if text.endswith("\n") else text.encode() + b"\n"
         self._text = np.frombuffer(self._bytes, np.uint8)
         self._source, self._first_line = source, first_line
-        lines = int(np.count_nonzero(self._text == _NEWLINE))
+        lines = int(np.count_nonzero(self._text == ord("\n")))
         self.next_line = first_line + lines
         self._cells = np.zeros((columns, lines, 2), np.int32)
         self._line_starts, self._widths = np.zeros(lines + 1, np.int64), np.zeros(lines, np.int64)
-        _find_cells(self._text, ord(separator), spaces_from, self._cells, self._line_starts, self._widths)
+        find_cells(self._text, ord(separator), spaces_from, self._cells, self._line_starts, self._widths)
         if (is_long := np.diff(self._line_starts) > MAX_LINE_LENGTH).any():
             raise too_long(source, first_line + int(is_long.argmax()))
         self._rows = np.flatnonzero(self._widths)
@@ -81,7 +79,7 @@ class LineBlock:
 
     def drop_remarks(self, number_column: int, is_remark: Callable[[str], bool]) -> None:
         """Only rows that start with #, or have no digit where a number belongs, are shown to `is_remark`."""
-        first_digit = self._text[self._cells[number_column, :, 0]] - _ZERO
+        first_digit = self._text[self._cells[number_column, :, 0]] - ord("0")
         is_odd = (first_digit > 9) | (self._widths <= number_column)
         is_odd |= self._text[self._cells[0, :, 0]] == ord("#")
         remarks = [row for row in np.flatnonzero(is_odd[self._rows]) if is_remark(self.line_text(int(row)))]
@@ -98,7 +96,7 @@ class LineBlock:
     def texts(self, column: int) -> pa.StringArray:
         offsets = np.zeros(len(self) + 1, np.int32)
         letters = np.empty(len(self._text), np.uint8)
-        _copy_column(self._text, self._cells[column], self._rows, offsets, letters)
+        copy_column(self._text, self._cells[column], self._rows, offsets, letters)
         return pa.StringArray.from_buffers(len(self), pa.py_buffer(offsets), pa.py_buffer(letters))
 
     def labels(self, column: int) -> tuple[list[str], NDArray[np.int32]]:
@@ -126,7 +124,7 @@ class LineBlock:
 
     def _plain_numbers(self, column: int, decimals: bool) -> Numbers:
         numbers = np.empty(len(self))
-        _read_plain_numbers(self._text, self._cells[column], self._rows, decimals, numbers)
+        read_plain_numbers(self._text, self._cells[column], self._rows, decimals, numbers)
         return numbers
 
     def numbers(
@@ -182,80 +180,3 @@ def _flags(booleans: pa.BooleanArray) -> Flags:
 
 def _shown(texts: pa.StringArray, row: int) -> str:
     return repr(texts[row].as_py()[:40])
-
-
-@kernel
-def _find_cells(
-    text: NDArray[np.uint8],
-    separator: int,
-    spaces_from: int,
-    cells: NDArray[np.int32],
-    line_starts: Integers,
-    widths: Integers,
-) -> None:
-    """Store where each cell starts and ends, without its padding and quotes. `text` ends with a newline."""
-    # Unsigned indices spare numba's check for negative ones.
-    at, one = np.uint64(0), np.uint64(1)
-    for line in range(len(widths)):
-        while text[at] == _SPACE or text[at] == _TAB:
-            at += one
-        column = 0
-        while text[at] != _NEWLINE:
-            while text[at] == _SPACE or text[at] == _QUOTE:
-                at += one
-            start = at
-            other_separator = _SPACE if column >= spaces_from else separator
-            while text[at] != separator and text[at] != _NEWLINE and text[at] != other_separator:
-                at += one
-            end = at
-            while end > start and (text[end - one] == _SPACE or text[end - one] == _QUOTE):
-                end -= one
-            if column < len(cells):
-                cells[column, line, 0], cells[column, line, 1] = start, end
-            column += 1
-            if end > start:
-                widths[line] = column
-            while text[at] == _SPACE:
-                at += one
-            if text[at] == separator:
-                at += one
-        at += one
-        line_starts[line + 1] = at
-
-
-@kernel
-def _read_plain_numbers(
-    text: NDArray[np.uint8], cells: NDArray[np.int32], rows: Integers, decimals: bool, numbers: Numbers
-) -> None:
-    """Read digits, with one point among them if `decimals`. Anything else gives NaN."""
-    for row in range(len(rows)):
-        whole = digits = 0
-        divisor, is_plain = 0.0, True
-        for at in range(np.uint64(cells[rows[row], 0]), np.uint64(cells[rows[row], 1])):
-            if _ZERO <= text[at] <= _NINE:
-                whole = 10 * whole + (text[at] - _ZERO)
-                digits += 1
-                divisor *= 10
-            elif text[at] == _POINT and decimals and divisor == 0:
-                divisor = 1.0
-            else:
-                is_plain = False
-        # Up to 15 digits are exact as a float, so the one division rounds as `float` does.
-        numbers[row] = whole / max(divisor, 1.0) if is_plain and 0 < digits <= _MAX_DIGITS else np.nan
-
-
-@kernel
-def _copy_column(
-    text: NDArray[np.uint8],
-    cells: NDArray[np.int32],
-    rows: Integers,
-    offsets: NDArray[np.int32],
-    letters: NDArray[np.uint8],
-) -> None:
-    """Fill the two buffers of an Arrow string array."""
-    used = np.uint64(0)
-    for row in range(len(rows)):
-        for at in range(np.uint64(cells[rows[row], 0]), np.uint64(cells[rows[row], 1])):
-            letters[used] = text[at]
-            used += np.uint64(1)
-        offsets[row + 1] = used

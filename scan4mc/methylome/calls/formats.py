@@ -4,6 +4,7 @@ from collections.abc import Container, Iterator, Sequence
 from typing import TextIO
 
 from scan4mc.core.errors import InputError
+from scan4mc.core.modifications import MODIFICATIONS
 from scan4mc.core.tables import find_separator
 from scan4mc.genome.bed import BedLayout, find_layout, is_remark, split_fields
 from scan4mc.methylome.calls import pileup
@@ -18,6 +19,7 @@ GFF, BEDMETHYL, BED = "PacBio GFF", "bedMethyl", "BED"
 MICROBEMOD_SITES, MOTIF_TABLE = "MicrobeMod sites", "motif table"
 
 _HEAD_LINES = 1000
+_MODKITS_COLOUR = "255,0,0"
 _FASTA = "this is FASTA. The genome comes first, and the calls after --calls."
 _KINETICS = (
     "this is ipdSummary's CSV, which has the kinetics of every base and no calls. "
@@ -83,7 +85,9 @@ def _is_pileup(layout: BedLayout, source: str) -> bool:
     fields, line = layout.first_row.fields, layout.first_row.line
     if len(fields) < BED_COLUMNS:
         raise InputError("calls in BED need 6 columns, the last of them the strand", source, line)
-    if len(fields) == pileup.PERCENT and fields[pileup.COVERAGE].isdecimal():
+    has_coverage = len(fields) == pileup.PERCENT and fields[pileup.COVERAGE].isdecimal()
+    is_code = fields[pileup.CODE].partition(",")[0] in (each.sam_code for each in MODIFICATIONS.values())
+    if has_coverage or (is_code and fields[pileup.COVERAGE - 1 :] == [_MODKITS_COLOUR]):
         raise InputError("this is a pileup without its 11th column, the percentage modified", source, line)
     # BED12 has these columns too. A call of one base has one block, of length 1 and at offset 0.
     is_bed12 = [field.rstrip(",") for field in fields[pileup.COVERAGE :]] == ["1", "1", "0"]

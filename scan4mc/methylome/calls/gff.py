@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from scan4mc.core.alphabet import UNKNOWN, WINDOW, encode
 from scan4mc.methylome.calls.columns import Flags, LineBlock, Numbers, as_numpy, cut_blocks, matches
-from scan4mc.methylome.calls.rows import RowBatch, Verdict, is_among, types_and_verdicts
+from scan4mc.methylome.calls.rows import RowBatch, RowVerdict, is_among, types_and_verdicts
 from scan4mc.methylome.calls.settings import CallSettings
 from scan4mc.methylome.calls.type_names import meaning_of_type
 
@@ -59,9 +59,9 @@ def _rows_of(
     )
     labels, label = block.labels(_TYPE)
     types, verdict = types_and_verdicts(map(meaning_of_type, labels), label)
-    verdict[np.array([text == "." for text in labels])[label]] = Verdict.UNDETECTED
-    is_detected = is_among(verdict, (Verdict.CALL, Verdict.UNTYPED))
-    is_ignored = ~is_detected & (verdict != Verdict.UNDETECTED)
+    verdict[np.array([text == "." for text in labels])[label]] = RowVerdict.UNDETECTED
+    is_detected = is_among(verdict, (RowVerdict.CALL, RowVerdict.UNTYPED))
+    is_ignored = ~is_detected & (verdict != RowVerdict.UNDETECTED)
 
     start, end = block.positions(_START, "start"), block.positions(_END, "end")
     block.refuse(
@@ -84,9 +84,11 @@ def _rows_of(
     level[(level == 0) | (level > 1)] = np.nan
 
     # A figure that a row does not give is NaN, which is under no limit.
-    verdict[is_detected & (identification < settings.min_identification_qv)] = Verdict.LOW_IDENTIFICATION_QV
-    verdict[is_detected & (qv < settings.min_qv)] = Verdict.LOW_QV
-    verdict[~is_ignored & (coverage < settings.min_coverage)] = Verdict.LOW_COVERAGE
+    verdict[is_detected & (identification < settings.min_identification_qv)] = (
+        RowVerdict.LOW_IDENTIFICATION_QV
+    )
+    verdict[is_detected & (qv < settings.min_qv)] = RowVerdict.LOW_QV
+    verdict[~is_ignored & (coverage < settings.min_coverage)] = RowVerdict.LOW_COVERAGE
     position = np.maximum(start - 1, 0)
     context = _context_codes(_attribute(attributes, "context"))
     return RowBatch(

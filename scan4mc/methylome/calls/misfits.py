@@ -11,18 +11,21 @@ from scan4mc.core.modifications import MODIFICATIONS
 from scan4mc.genome.sites import Positions, windows_at
 from scan4mc.methylome.calls.columns import Flags, Integers
 from scan4mc.methylome.calls.joined_genome import JoinedGenome
-from scan4mc.methylome.calls.rows import NO_TYPE, REASONS, RowBatch, Verdict, is_among
+from scan4mc.methylome.calls.rows import NO_TYPE, REASONS, RowBatch, RowVerdict, is_among
 from scan4mc.methylome.calls.type_names import TYPE_OF_BASE
 
-MISFITS = (Verdict.UNKNOWN_NAME, Verdict.PAST_END, Verdict.WRONG_BASE, Verdict.OTHER_CONTEXT)
-FOREIGN_TYPES = (Verdict.OTHER_TYPE, Verdict.MERGED_TYPES, Verdict.UNKNOWN_TYPE)
+MISFITS = (RowVerdict.UNKNOWN_NAME, RowVerdict.PAST_END, RowVerdict.WRONG_BASE, RowVerdict.OTHER_CONTEXT)
+FOREIGN_TYPES = (RowVerdict.OTHER_TYPE, RowVerdict.MERGED_TYPES, RowVerdict.UNKNOWN_TYPE)
 
 # A pileup has thin rows on any base, wherever a few reads have a C or an A by mistake.
-_NOT_CHECKED = (*FOREIGN_TYPES, Verdict.LOW_COVERAGE, Verdict.READ_ERRORS)
+_NOT_CHECKED = (*FOREIGN_TYPES, RowVerdict.LOW_COVERAGE, RowVerdict.READ_ERRORS)
 _BASE_OF_TYPE = np.array([*(modification.base_code for modification in MODIFICATIONS.values()), -1])
-_TYPE_OF_CODE = np.full(UNKNOWN + 1, NO_TYPE)
-for _modification in TYPE_OF_BASE.values():
-    _TYPE_OF_CODE[_modification.base_code] = list(MODIFICATIONS).index(_modification.name)
+_TYPE_OF_CODE = np.array(
+    [
+        list(MODIFICATIONS.values()).index(TYPE_OF_BASE[base]) if base in TYPE_OF_BASE else NO_TYPE
+        for base in "ACGTN"
+    ]
+)
 
 # Each is a shift, whether the strands are swapped, and the cause if the rows fit after that.
 _MISTAKES = (
@@ -32,7 +35,7 @@ _MISTAKES = (
 )
 
 
-class Fit(NamedTuple):
+class RowFit(NamedTuple):
     site: Positions
     """It is 0 for a row that is not on the genome."""
     type: Integers
@@ -41,7 +44,7 @@ class Fit(NamedTuple):
     """The verdict of a row that does not fit, or 0."""
 
 
-def fit_rows(genome: JoinedGenome, rows: RowBatch) -> Fit:
+def fit_rows(genome: JoinedGenome, rows: RowBatch) -> RowFit:
     known = genome.record_of_name
     # Some tools copy a record's whole header, of which the name is the first word.
     record = np.array([known.get(name.partition(" ")[0], -1) for name in rows.names])[rows.name]
@@ -53,15 +56,19 @@ def fit_rows(genome: JoinedGenome, rows: RowBatch) -> Fit:
 
     problem = np.zeros(len(site), np.int64)
     # PacBio lists a signal on any letter, but a call has to be on a C or an A.
-    may_be_anywhere = (rows.type == NO_TYPE) & (rows.verdict != Verdict.CALL)
+    may_be_anywhere = (rows.type == NO_TYPE) & (rows.verdict != RowVerdict.CALL)
     is_off_base = base != _BASE_OF_TYPE[types]
-    problem[is_off_base] = np.where(may_be_anywhere[is_off_base], Verdict.NOT_C_OR_A, Verdict.WRONG_BASE)
+    problem[is_off_base] = np.where(
+        may_be_anywhere[is_off_base], RowVerdict.NOT_C_OR_A, RowVerdict.WRONG_BASE
+    )
     if rows.context is not None:
-        compared = inside & (problem != Verdict.WRONG_BASE)
-        problem[_has_other_context(genome, rows.context, site, rows.minus, compared)] = Verdict.OTHER_CONTEXT
-    problem[~inside] = Verdict.PAST_END
-    problem[record < 0] = Verdict.UNKNOWN_NAME
-    return Fit(site, types, problem)
+        compared = inside & (problem != RowVerdict.WRONG_BASE)
+        problem[_has_other_context(genome, rows.context, site, rows.minus, compared)] = (
+            RowVerdict.OTHER_CONTEXT
+        )
+    problem[~inside] = RowVerdict.PAST_END
+    problem[record < 0] = RowVerdict.UNKNOWN_NAME
+    return RowFit(site, types, problem)
 
 
 def _has_other_context(
@@ -81,11 +88,11 @@ class MisfitCounter:
 
     def __init__(self, genome: JoinedGenome) -> None:
         self._genome = genome
-        self._rows = np.zeros(max(Verdict) + 1, np.int64)
-        self._reads = np.zeros(max(Verdict) + 1)
-        self._first: dict[Verdict, tuple[RowBatch, int]] = {}
+        self._rows = np.zeros(max(RowVerdict) + 1, np.int64)
+        self._reads = np.zeros(max(RowVerdict) + 1)
+        self._first: dict[RowVerdict, tuple[RowBatch, int]] = {}
 
-    def add(self, rows: RowBatch, fit: Fit) -> None:
+    def add(self, rows: RowBatch, fit: RowFit) -> None:
         checked = ~is_among(rows.verdict, _NOT_CHECKED)
         self._rows += np.bincount(fit.problem[checked], minlength=len(self._rows))
         self._reads += np.bincount(fit.problem, _weights(rows), minlength=len(self._rows))
@@ -94,7 +101,7 @@ class MisfitCounter:
                 self._first[verdict] = rows, int(np.argmax(checked & (fit.problem == verdict)))
 
     def refuse(self, source: str, tolerated: float, other_records_excused: bool) -> None:
-        excused = [Verdict.UNKNOWN_NAME] if other_records_excused else []
+        excused = [RowVerdict.UNKNOWN_NAME] if other_records_excused else []
         counted = [verdict for verdict in MISFITS if verdict not in excused]
         if self._reads[counted].sum() <= tolerated * (self._reads.sum() - self._reads[excused].sum()):
             return
@@ -107,9 +114,9 @@ class MisfitCounter:
             int(rows.line[row]),
         )
 
-    def _likely_cause(self, verdict: Verdict) -> str:
+    def _likely_cause(self, verdict: RowVerdict) -> str:
         rows, row = self._first[verdict]
-        if verdict == Verdict.UNKNOWN_NAME:
+        if verdict == RowVerdict.UNKNOWN_NAME:
             name = rows.names[rows.name[row]][:200]
             return (
                 f"It has no record named {name!r}. {suggest(name, self._genome.names)} Give the FASTA that "

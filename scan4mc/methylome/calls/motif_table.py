@@ -129,7 +129,7 @@ def _settle(entries: list[TableEntry], maker: Maker, source: str, min_fraction: 
             row = _table_motif(entry, origin, source)
             earlier = motifs.get((row.motif, row.bin), row)
             motifs[row.motif, row.bin] = max(earlier, row, key=lambda each: (each.is_called, each.score))
-        elif not entry.is_called or (maker.has_loose_rows and entry.type is Unusual.UNTYPED):
+        elif not entry.is_called or (maker.has_loose_rows and _is_loose(entry, origin)):
             skipped[_MISPLACED] += 1
         else:
             what = entry.type.name if isinstance(entry.type, Modification) else "methylated"
@@ -147,6 +147,11 @@ def _settle(entries: list[TableEntry], maker: Maker, source: str, min_fraction: 
     if any(entry.type is Unusual.UNTYPED and entry.is_called and entry.fits(origin) for entry in entries):
         notes.append(NOTE_ON_BASES)
     return MotifTable(source, maker.name, list(motifs.values()), dict(skipped), notes)
+
+
+def _is_loose(entry: TableEntry, origin: int) -> bool:
+    """PacBio's search also reports signals on a G or a T, and beside a motif rather than in it."""
+    return entry.type is Unusual.UNTYPED or not entry.letter(origin)
 
 
 def _judged(entry: TableEntry, min_fraction: float) -> TableEntry:

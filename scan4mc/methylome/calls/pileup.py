@@ -10,7 +10,7 @@ from scan4mc.core.tables import Header, find_header, read_rows
 from scan4mc.genome.bed import BedLayout
 from scan4mc.methylome.calls.bed import bed_blocks
 from scan4mc.methylome.calls.columns import Flags, Integers, LineBlock, cut_blocks
-from scan4mc.methylome.calls.rows import NO_TYPE, RowBatch, Verdict, judge_levels, types_and_verdicts
+from scan4mc.methylome.calls.rows import NO_TYPE, RowBatch, RowVerdict, judge_levels, types_and_verdicts
 from scan4mc.methylome.calls.settings import CallSettings
 from scan4mc.methylome.calls.type_names import meaning_of_type
 
@@ -36,7 +36,7 @@ def read_bedmethyl(
             (meaning_of_type(text.partition(",")[0]) for text in labels), label
         )
         # A pileup always names what it counted, so an empty code is not a modification of unknown type.
-        verdict[verdict == Verdict.UNTYPED] = Verdict.UNKNOWN_TYPE
+        verdict[verdict == RowVerdict.UNTYPED] = RowVerdict.UNKNOWN_TYPE
         coverage = block.figures(COVERAGE, "coverage in column 10")
         percent = block.figures(PERCENT, "percentage in column 11", 100, may_lack=coverage == 0)
         # Without rounding, 7.0 / 100 would not be 0.07.
@@ -44,7 +44,7 @@ def read_bedmethyl(
         judge_levels(verdict, level, coverage, settings)
         if len(layout.first_row.fields) >= columns:
             differing = block.figures(_READS_WITH_OTHER_BASE, "N_diff in column 17")
-            verdict[(types != NO_TYPE) & (differing > _DWARFED * coverage)] = Verdict.READ_ERRORS
+            verdict[(types != NO_TYPE) & (differing > _DWARFED * coverage)] = RowVerdict.READ_ERRORS
         minus, combined = block.strands(_STRAND, may_lack=True)
         partner = _partner_distances(block, labels, label, combined & (types != NO_TYPE), settings)
         chroms, chrom = block.labels(0)
@@ -114,7 +114,7 @@ def read_microbemod_sites(
         position = block.positions(place["Position"], "Position")
         labels, label = block.labels(place["Modification"])
         types, verdict = types_and_verdicts(map(meaning_of_type, labels), label)
-        verdict[verdict == Verdict.UNTYPED] = Verdict.UNKNOWN_TYPE
+        verdict[verdict == RowVerdict.UNTYPED] = RowVerdict.UNKNOWN_TYPE
         coverage = block.figures(place["Total_coverage"], "Total_coverage")
         level = block.figures(place["Percent_modified"], "fraction in Percent_modified", 1, coverage == 0)
         judge_levels(verdict, level, coverage, settings)

@@ -10,19 +10,19 @@ from scan4mc.core.jit import kernel
 from scan4mc.core.modifications import MODIFICATIONS
 from scan4mc.genome.regions import Regions
 from scan4mc.genome.sites import Positions
-from scan4mc.methylome.calls.calls import LEVEL_STEPS, State, Track
+from scan4mc.methylome.calls.calls import LEVEL_STEPS, CallTrack, State
 from scan4mc.methylome.calls.columns import Flags, Integers, Numbers
 from scan4mc.methylome.calls.joined_genome import JoinedGenome
 from scan4mc.methylome.calls.misfits import FOREIGN_TYPES, MisfitCounter, fit_rows
-from scan4mc.methylome.calls.rows import NO_TYPE, RowBatch, Verdict, is_among
+from scan4mc.methylome.calls.rows import NO_TYPE, RowBatch, RowVerdict, is_among
 
-_STATE_OF_VERDICT = np.zeros(max(Verdict) + 1, np.uint8)
-_STATE_OF_VERDICT[Verdict.CALL] = State.CALLED
-_STATE_OF_VERDICT[Verdict.UNTYPED] = State.UNTYPED
-_STATE_OF_VERDICT[Verdict.PARTIAL] = State.PARTIAL
-_STATE_OF_VERDICT[[Verdict.LOW_QV, Verdict.LOW_IDENTIFICATION_QV]] = State.UNCERTAIN
-_STATE_OF_VERDICT[[Verdict.UNMODIFIED, Verdict.UNDETECTED]] = State.UNMODIFIED
-_STATE_OF_VERDICT[[Verdict.LOW_COVERAGE, Verdict.READ_ERRORS]] = State.LOW_COVERAGE
+_STATE_OF_VERDICT = np.zeros(max(RowVerdict) + 1, np.uint8)
+_STATE_OF_VERDICT[RowVerdict.CALL] = State.CALLED
+_STATE_OF_VERDICT[RowVerdict.UNTYPED] = State.UNTYPED
+_STATE_OF_VERDICT[RowVerdict.PARTIAL] = State.PARTIAL
+_STATE_OF_VERDICT[[RowVerdict.LOW_QV, RowVerdict.LOW_IDENTIFICATION_QV]] = State.UNCERTAIN
+_STATE_OF_VERDICT[[RowVerdict.UNMODIFIED, RowVerdict.UNDETECTED]] = State.UNMODIFIED
+_STATE_OF_VERDICT[[RowVerdict.LOW_COVERAGE, RowVerdict.READ_ERRORS]] = State.LOW_COVERAGE
 _CALLED = int(State.CALLED)
 
 _BIN_BASES = 1000
@@ -35,7 +35,7 @@ class Placement:
     def __init__(self, genome: JoinedGenome, regions: Regions) -> None:
         self.genome = genome
         self.misfits = MisfitCounter(genome)
-        self.tally = np.zeros((NO_TYPE + 1, max(Verdict) + 1), np.int64)
+        self.tally = np.zeros((NO_TYPE + 1, max(RowVerdict) + 1), np.int64)
         """The number of rows of each type that got each verdict."""
         self.has_levels = self.typed_by_base = False
         self._inside = np.zeros(len(genome.joined), bool)
@@ -54,7 +54,9 @@ class Placement:
         )
         self.has_levels |= rows.level is not None
 
-        problem = np.where((fit.problem == 0) & ~self._inside[fit.site], Verdict.OUTSIDE_REGIONS, fit.problem)
+        problem = np.where(
+            (fit.problem == 0) & ~self._inside[fit.site], RowVerdict.OUTSIDE_REGIONS, fit.problem
+        )
         states = np.where(problem == 0, _STATE_OF_VERDICT[rows.verdict], 0)
         self.typed_by_base |= bool(np.any((states == State.CALLED) & (rows.type == NO_TYPE)))
         is_repeat = self._store(rows, fit.site, fit.type, states)
@@ -66,9 +68,11 @@ class Placement:
             self._store(rows, partner, fit.type, np.where(is_pair, states, 0))
 
         # These rows would not have been used wherever they lay, so that is the reason to give.
-        is_set_aside = is_among(rows.verdict, (*FOREIGN_TYPES, Verdict.LOW_COVERAGE, Verdict.READ_ERRORS))
+        is_set_aside = is_among(
+            rows.verdict, (*FOREIGN_TYPES, RowVerdict.LOW_COVERAGE, RowVerdict.READ_ERRORS)
+        )
         verdict = np.where((problem == 0) | is_set_aside, rows.verdict, problem)
-        verdict[is_repeat] = Verdict.REPEATED
+        verdict[is_repeat] = RowVerdict.REPEATED
         cells = np.ravel_multi_index((fit.type, verdict), self.tally.shape)
         self.tally += np.bincount(cells, minlength=self.tally.size).reshape(self.tally.shape)
 
@@ -98,7 +102,7 @@ class Placement:
             self._inside[gap] = False
         return dropped
 
-    def tracks(self, modifications: Iterable[str], without_a_row: State) -> dict[str, Track]:
+    def tracks(self, modifications: Iterable[str], without_a_row: State) -> dict[str, CallTrack]:
         tracks = {}
         for name in modifications:
             place, base = list(MODIFICATIONS).index(name), MODIFICATIONS[name].base_code
@@ -108,7 +112,7 @@ class Placement:
                 states, (is_site & (states == State.OUTSIDE.value)) * np.uint8(without_a_row), out=states
             )
             states *= self._inside
-            tracks[name] = Track(states, self._levels[place], self._coverages[place], self._qvs[place])
+            tracks[name] = CallTrack(states, self._levels[place], self._coverages[place], self._qvs[place])
         return tracks
 
 

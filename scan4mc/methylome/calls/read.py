@@ -14,12 +14,12 @@ from scan4mc.genome.open import GenomeSource, open_genome
 from scan4mc.genome.organisms import Organisms, group_records
 from scan4mc.genome.regions import select_regions
 from scan4mc.methylome.calls.bed import NOTE_ON_FRACTIONS
-from scan4mc.methylome.calls.calls import ASSESSED, Calls, CallsReport, State, Track
+from scan4mc.methylome.calls.calls import ASSESSED, Calls, CallsReport, CallTrack, State
 from scan4mc.methylome.calls.formats import BED, BEDMETHYL, GFF, MOTIF_TABLE, open_rows, read_head
 from scan4mc.methylome.calls.joined_genome import JoinedGenome
 from scan4mc.methylome.calls.motif_table import MotifTable, TableMotif, parse_motif_table
 from scan4mc.methylome.calls.placement import Placement
-from scan4mc.methylome.calls.rows import REASONS, USABLE, Verdict
+from scan4mc.methylome.calls.rows import REASONS, USABLE, RowVerdict
 from scan4mc.methylome.calls.settings import CallSettings
 from scan4mc.methylome.calls.type_names import NOTE_ON_BASES, TYPE_OF_BASE
 
@@ -35,7 +35,7 @@ _SEEN_BY_PACBIO = [modification.name for modification in TYPE_OF_BASE.values()]
 class _Reading(NamedTuple):
     """What depends on the format."""
 
-    tracks: dict[str, Track]
+    tracks: dict[str, CallTrack]
     rows: dict[str, int]
     notes: list[str]
     negatives: str = _BACKGROUND
@@ -107,7 +107,7 @@ def _finish(placement: Placement, kind: str, source: str, has_regions: bool) -> 
     if kind == GFF:
         measured = [name for name in MODIFICATIONS if name in measured or name in _SEEN_BY_PACBIO]
     # A file with no unmodified row lists calls alone, so the bases that it leaves out are its negatives.
-    lists_negatives = bool(tally[:, Verdict.UNMODIFIED].any())
+    lists_negatives = bool(tally[:, RowVerdict.UNMODIFIED].any())
     unsequenced = 0 if has_regions or lists_negatives else placement.drop_unsequenced()
     tracks = placement.tracks(measured, State.UNLISTED if lists_negatives else State.UNMODIFIED)
 
@@ -116,16 +116,16 @@ def _finish(placement: Placement, kind: str, source: str, has_regions: bool) -> 
         notes.append(NOTE_ON_FRACTIONS)
     if kind == BED and not lists_negatives:
         _refuse_if_most_are_called(tracks, source)
-    has_no_typed_call = not tally[:, Verdict.CALL].any()
-    if placement.typed_by_base or (has_no_typed_call and tally[:, Verdict.UNTYPED].any()):
+    has_no_typed_call = not tally[:, RowVerdict.CALL].any()
+    if placement.typed_by_base or (has_no_typed_call and tally[:, RowVerdict.UNTYPED].any()):
         notes.append(NOTE_ON_BASES)
-    if tally[:, Verdict.UNTYPED].any():
+    if tally[:, RowVerdict.UNTYPED].any():
         _settle_untyped(tracks, has_no_typed_call)
     negatives = "the bases measured as unmodified" if lists_negatives else _BACKGROUND
     return _Reading(tracks, rows, notes, negatives, unsequenced)
 
 
-def _settle_untyped(tracks: dict[str, Track], by_base: bool) -> None:
+def _settle_untyped(tracks: dict[str, CallTrack], by_base: bool) -> None:
     """With no typed call to go by, the base gives the type. Otherwise a C may be 5mC too, if any call is."""
     for name, track in tracks.items():
         usual = tracks.get(TYPE_OF_BASE[MODIFICATIONS[name].base].name, track)
@@ -137,7 +137,7 @@ def _settle_untyped(tracks: dict[str, Track], by_base: bool) -> None:
             track.states[untyped], track.coverages[untyped] = State.UNTYPED, usual.coverages[untyped]
 
 
-def _refuse_if_most_are_called(tracks: dict[str, Track], source: str) -> None:
+def _refuse_if_most_are_called(tracks: dict[str, CallTrack], source: str) -> None:
     for name, track in tracks.items():
         called, assessed = track.count([State.CALLED]), track.count(ASSESSED)
         if called > max(_MOST_CALLED_IN_A_BED * assessed, _FEWEST_ROWS_TO_TELL):
@@ -171,20 +171,20 @@ def _reason_of(row: TableMotif, is_placed: bool) -> str:
 
 def _count_reasons(tally: np.ndarray) -> dict[str, int]:
     counts: Counter[str] = Counter()
-    for verdict in Verdict:
+    for verdict in RowVerdict:
         for name, count in zip([*MODIFICATIONS, None], tally[:, verdict].tolist(), strict=False):
             counts[REASONS[verdict].format(modification=name)] += count
     return dict(+counts)
 
 
-def _unusable(tally: np.ndarray, tracks: dict[str, Track]) -> dict[str, str]:
+def _unusable(tally: np.ndarray, tracks: dict[str, CallTrack]) -> dict[str, str]:
     unusable = {}
     for place, (name, modification) in enumerate(MODIFICATIONS.items()):
         counts = tally[place].copy()
         # A row that names no one modification is counted under the usual one of its base, and may be any.
         usual = list(MODIFICATIONS).index(TYPE_OF_BASE[modification.base].name)
-        counts[Verdict.MERGED_TYPES] = tally[usual, Verdict.MERGED_TYPES]
-        counts[Verdict.OTHER_TYPE] = 0
+        counts[RowVerdict.MERGED_TYPES] = tally[usual, RowVerdict.MERGED_TYPES]
+        counts[RowVerdict.OTHER_TYPE] = 0
         if name not in tracks and counts.any():
             unusable[name] = _in_words(_count_reasons(counts[None]))
     return unusable

@@ -13,7 +13,7 @@ from scan4mc.methylome.calls.settings import CallSettings
 from scan4mc.methylome.calls.type_names import Unusual
 
 
-class Verdict(IntEnum):
+class RowVerdict(IntEnum):
     """What became of a row. The readers give the first group, and the genome decides the second."""
 
     CALL = auto()
@@ -38,38 +38,44 @@ class Verdict(IntEnum):
     REPEATED = auto()
 
 
-USABLE = (Verdict.CALL, Verdict.UNTYPED, Verdict.PARTIAL, Verdict.UNMODIFIED, Verdict.UNDETECTED)
+USABLE = (
+    RowVerdict.CALL,
+    RowVerdict.UNTYPED,
+    RowVerdict.PARTIAL,
+    RowVerdict.UNMODIFIED,
+    RowVerdict.UNDETECTED,
+)
 
 REASONS = {
-    Verdict.CALL: "used as {modification}",
-    Verdict.UNTYPED: "of no identified type, used for the motif that they lie on",
-    Verdict.PARTIAL: "used as partly modified, under --min-fraction",
-    Verdict.UNMODIFIED: "used as unmodified",
-    Verdict.UNDETECTED: "motif sites that were not detected",
-    Verdict.LOW_COVERAGE: "under --min-coverage",
-    Verdict.LOW_QV: "under --min-qv",
-    Verdict.LOW_IDENTIFICATION_QV: "under --min-identification-qv",
-    Verdict.READ_ERRORS: "at a place where most reads have another base",
-    Verdict.OTHER_TYPE: "of another modification, such as 5hmC",
-    Verdict.MERGED_TYPES: "of a code such as C, which merges 4mC with 5mC (from modkit --combine-mods)",
-    Verdict.UNKNOWN_TYPE: "of a type that is not a known name of a modification",
-    Verdict.UNKNOWN_NAME: "on a record that the genome does not have",
-    Verdict.PAST_END: "past the end of their record",
-    Verdict.WRONG_BASE: "not on a C (or on an A, for 6mA)",
-    Verdict.OTHER_CONTEXT: "in another context than the genome has",
-    Verdict.NOT_C_OR_A: "of no identified type, on a G or T",
-    Verdict.OUTSIDE_REGIONS: "outside the regions",
-    Verdict.REPEATED: "repeats of another call",
+    RowVerdict.CALL: "used as {modification}",
+    RowVerdict.UNTYPED: "of no identified type, used for the motif that they lie on",
+    RowVerdict.PARTIAL: "used as partly modified, under --min-fraction",
+    RowVerdict.UNMODIFIED: "used as unmodified",
+    RowVerdict.UNDETECTED: "motif sites that were not detected",
+    RowVerdict.LOW_COVERAGE: "under --min-coverage",
+    RowVerdict.LOW_QV: "under --min-qv",
+    RowVerdict.LOW_IDENTIFICATION_QV: "under --min-identification-qv",
+    RowVerdict.READ_ERRORS: "at a place where most reads have another base",
+    RowVerdict.OTHER_TYPE: "of another modification, such as 5hmC",
+    RowVerdict.MERGED_TYPES: "of a code such as C, which merges 4mC with 5mC (from modkit --combine-mods)",
+    RowVerdict.UNKNOWN_TYPE: "of a type that is not a known name of a modification",
+    RowVerdict.UNKNOWN_NAME: "on a record that the genome does not have",
+    RowVerdict.PAST_END: "past the end of their record",
+    RowVerdict.WRONG_BASE: "not on a C (or on an A, for 6mA)",
+    RowVerdict.OTHER_CONTEXT: "in another context than the genome has",
+    RowVerdict.NOT_C_OR_A: "of no identified type, on a G or T",
+    RowVerdict.OUTSIDE_REGIONS: "outside the regions",
+    RowVerdict.REPEATED: "repeats of another call",
 }
 
 NO_TYPE = len(MODIFICATIONS)
 """A row's type is the place of its modification in MODIFICATIONS, or this. Its base then decides."""
 
 _VERDICT_OF_UNUSUAL = {
-    Unusual.UNTYPED: Verdict.UNTYPED,
-    Unusual.MERGED: Verdict.MERGED_TYPES,
-    Unusual.OTHER: Verdict.OTHER_TYPE,
-    Unusual.NOT_UNDERSTOOD: Verdict.UNKNOWN_TYPE,
+    Unusual.UNTYPED: RowVerdict.UNTYPED,
+    Unusual.MERGED: RowVerdict.MERGED_TYPES,
+    Unusual.OTHER: RowVerdict.OTHER_TYPE,
+    Unusual.NOT_UNDERSTOOD: RowVerdict.UNKNOWN_TYPE,
 }
 
 
@@ -103,23 +109,23 @@ def types_and_verdicts(
     pairs = []
     for meaning in meanings:
         if isinstance(meaning, Modification):
-            pairs.append((list(MODIFICATIONS).index(meaning.name), Verdict.CALL))
+            pairs.append((list(MODIFICATIONS).index(meaning.name), RowVerdict.CALL))
         else:
-            pairs.append((NO_TYPE, Verdict.CALL if meaning is None else _VERDICT_OF_UNUSUAL[meaning]))
+            pairs.append((NO_TYPE, RowVerdict.CALL if meaning is None else _VERDICT_OF_UNUSUAL[meaning]))
     types, verdicts = np.array(pairs, np.int64).T
     return types[word], verdicts[word]
 
 
 def judge_levels(verdict: Integers, level: Numbers, coverage: Numbers | None, settings: CallSettings) -> None:
     """Turn each CALL that has too few reads, or too few modified ones, into its proper verdict."""
-    is_judged = verdict == Verdict.CALL
-    verdict[is_judged & (level < settings.min_fraction)] = Verdict.PARTIAL
-    verdict[is_judged & (level <= settings.max_unmodified_fraction)] = Verdict.UNMODIFIED
+    is_judged = verdict == RowVerdict.CALL
+    verdict[is_judged & (level < settings.min_fraction)] = RowVerdict.PARTIAL
+    verdict[is_judged & (level <= settings.max_unmodified_fraction)] = RowVerdict.UNMODIFIED
     if coverage is not None:
-        verdict[is_judged & (coverage < max(settings.min_coverage, 1))] = Verdict.LOW_COVERAGE
+        verdict[is_judged & (coverage < max(settings.min_coverage, 1))] = RowVerdict.LOW_COVERAGE
 
 
-def is_among(verdict: Integers, chosen: Sequence[Verdict]) -> Flags:
-    table = np.zeros(max(Verdict) + 1, bool)
+def is_among(verdict: Integers, chosen: Sequence[RowVerdict]) -> Flags:
+    table = np.zeros(max(RowVerdict) + 1, bool)
     table[list(chosen)] = True
     return table[verdict]

@@ -167,7 +167,10 @@ def _on_their_own_strands(entry: TableEntry, cells: _Cells) -> Iterator[TableEnt
         turned = each._replace(
             letters=reverse_complement_letters(each.letters), position=len(each.letters) + 1 - each.position
         )
-        yield turned if turned.fits(1) and not each.fits(1) else each
+        if each.fits(1) or turned.fits(1):
+            yield each if each.fits(1) else turned
+        else:
+            yield each._replace(is_called=False)
 
 
 def _letter_of(bases: str) -> str:

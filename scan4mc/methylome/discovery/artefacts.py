@@ -16,7 +16,7 @@ import numpy as np
 from scan4mc.core.alphabet import G
 from scan4mc.core.modifications import DEFAULT_MODIFICATION, MODIFICATIONS
 from scan4mc.genome.sites import Positions
-from scan4mc.methylome.calls.calls import MODIFIED, Calls, State, Track
+from scan4mc.methylome.calls.calls import MODIFIED, Calls, CallTrack, State
 from scan4mc.methylome.discovery.partners import has_partner
 from scan4mc.methylome.discovery.tallies import MotifTally
 
@@ -60,7 +60,7 @@ def true_modification(calls: Calls, tally: MotifTally) -> str:
     return max(signals, key=lambda each: (signals[each], each != DEFAULT_MODIFICATION))
 
 
-def _signal(track: Track, sites: Positions) -> np.ndarray:
+def _signal(track: CallTrack, sites: Positions) -> np.ndarray:
     """The share of reads modified. Where the file gives none, a typed call is 1 and anything else is 0."""
     levels = track.levels_at(sites)
     return np.where(np.isnan(levels), track.are(sites, [State.CALLED]), levels * track.are(sites, MODIFIED))
@@ -100,26 +100,28 @@ def _is_in(values: Positions, ascending: Positions) -> np.ndarray:
     return ascending[np.searchsorted(ascending, values) % len(ascending)] == values
 
 
-def _sure_fraction(tally: MotifTally) -> float:
+def _sure_share(tally: MotifTally) -> float:
     """A motif with few sites can have most of them called by luck, so its fraction is discounted."""
-    return len(tally.called) / (len(tally.assessed) + 2 * len(tally.assessed) ** 0.5)
+    return len(tally.modified) / (len(tally.assessed) + 2 * len(tally.assessed) ** 0.5)
 
 
 def is_weak(tally: MotifTally, motifs: Sequence[MotifTally], is_blurred: bool) -> bool:
     """`motifs` are all those of its organism, of every modification."""
     if (
         is_blurred
-        and tally.fraction < _NEARLY_ALL
+        and tally.share_modified < _NEARLY_ALL
         and not has_partner(tally.motif, [each.motif for each in motifs])
     ):
         return True
-    best = max(motifs, key=_sure_fraction)
-    if _sure_fraction(best) < _WELL_DETECTED:
+    best = max(motifs, key=_sure_share)
+    if _sure_share(best) < _WELL_DETECTED:
         return False
     is_faint = tally.qv is not None and best.qv is not None and tally.qv < _WEAK_SIGNAL * best.qv
-    if (is_blurred or is_faint) and tally.fraction < _NEARLY_ALL * best.fraction:
+    if is_blurred and is_faint:
+        return True
+    if (is_blurred or is_faint) and tally.share_modified < _NEARLY_ALL * best.share_modified:
         return True
     return (
-        tally.called_level < _WEAK_SIGNAL * best.called_level
-        or tally.fraction < _WEAK_FRACTION * best.fraction
+        tally.modified_level < _WEAK_SIGNAL * best.modified_level
+        or tally.share_modified < _WEAK_FRACTION * best.share_modified
     )

@@ -24,6 +24,8 @@ Nats = NDArray[np.float64]
 
 MOTIF_COST = 5.0
 """What a motif must gain over the cost of its letters."""
+ALIKE = 0.5
+"""Detection varies with the flanks, so sites that are called at least this share as often are one motif."""
 CLEAR_DIFFERENCE = 7.0
 """A gain that shows that two sets of sites, which were chosen beforehand, are not modified alike."""
 

@@ -11,10 +11,11 @@ from scan4mc.genome.sites import Positions
 from scan4mc.methylome.calls.calls import ASSESSED, MODIFIED, Calls, State
 from scan4mc.methylome.discovery import artefacts
 from scan4mc.methylome.discovery.counts import Evidence, gather_evidence
+from scan4mc.methylome.discovery.edges import is_blurred
 from scan4mc.methylome.discovery.mixtures import part_records
 from scan4mc.methylome.discovery.partners import Pairing
 from scan4mc.methylome.discovery.patterns import motif_of, pattern_of
-from scan4mc.methylome.discovery.search import Patterns, find_patterns, is_blurred
+from scan4mc.methylome.discovery.search import Patterns, find_patterns
 from scan4mc.methylome.discovery.tallies import MotifTally
 
 _FEWEST_SITES = 3

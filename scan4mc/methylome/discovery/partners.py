@@ -14,9 +14,8 @@ from scan4mc.core.alphabet import FLANK
 from scan4mc.core.modifications import MODIFICATIONS
 from scan4mc.core.motifs import Motif, reverse_complement_letters
 from scan4mc.methylome.discovery.counts import BaseCounts, Evidence
-from scan4mc.methylome.discovery.likelihood import CLEAR_DIFFERENCE, cost, gain, rate
+from scan4mc.methylome.discovery.likelihood import ALIKE, CLEAR_DIFFERENCE, cost, gain, rate
 from scan4mc.methylome.discovery.patterns import ANY_BASE, motif_of, pattern_of, with_letter
-from scan4mc.methylome.discovery.search import ALIKE
 
 # Two motifs are versions of one if they share this much of the modified sites of the smaller.
 _SAME_SITES = 0.8

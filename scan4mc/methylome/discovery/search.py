@@ -15,7 +15,9 @@ import numpy as np
 
 from scan4mc.core.alphabet import FLANK
 from scan4mc.methylome.discovery.counts import BaseCounts, Evidence
+from scan4mc.methylome.discovery.edges import is_caller_bias, stands_out
 from scan4mc.methylome.discovery.likelihood import (
+    ALIKE,
     CLEAR_DIFFERENCE,
     MOTIF_COST,
     by_letter,
@@ -26,20 +28,12 @@ from scan4mc.methylome.discovery.likelihood import (
 )
 from scan4mc.methylome.discovery.patterns import ANY_BASE, Pattern, with_letter
 
-ALIKE = 0.5
-"""Detection varies with the flanks, so sites that are called at least this share as often are one motif."""
 # A part called less than this share as often as the rest is not methylated at all.
 _DEAD = 0.25
 # The rest of a blend holds the other motif, and is called less than this share as often as the part kept.
 _BLENDED = 0.6
 # A narrower letter must gain at least this many nats.
 _LEAST_PRICE = 3.0
-# In real PacBio calls, the caller's favourite contexts reach 24% of their sites, and 26 times the rate of the
-# sites that differ by one base.
-_HIGHEST_BIAS = 0.4
-_SHARPEST_BIAS = 40
-# Where those sites keep this share of its signal, a pattern is blurred.
-_BLURRED = 0.02
 _MAX_MOTIFS = 100
 _MAX_REJECTIONS = 12
 _REFITS = 2
@@ -57,7 +51,7 @@ _WORDS: list[Pattern] = [
 ]
 
 
-class Split(NamedTuple):
+class Narrowing(NamedTuple):
     pattern: Pattern
     kept: BaseCounts
     dropped: BaseCounts
@@ -155,7 +149,7 @@ def refine(evidence: Evidence, seed: Pattern) -> Pattern:
     return pattern
 
 
-def _best_split(evidence: Evidence, pattern: Pattern) -> Split | None:
+def _best_split(evidence: Evidence, pattern: Pattern) -> Narrowing | None:
     """The narrower letter that best parts often called sites from rarely called ones, if it pays."""
     inside = by_letter(evidence.profile(pattern))
     outside = inside[:, :, ANY_BASE:] - inside
@@ -169,10 +163,10 @@ def _best_split(evidence: Evidence, pattern: Pattern) -> Split | None:
     column, bases = map(int, np.unravel_index(value.argmax(), value.shape))
     if value[column, bases] <= 0:
         return None
-    return Split(with_letter(pattern, column, bases), inside[:, column, bases], outside[:, column, bases])
+    return Narrowing(with_letter(pattern, column, bases), inside[:, column, bases], outside[:, column, bases])
 
 
-def _best_double_split(evidence: Evidence, pattern: Pattern) -> Split | None:
+def _best_double_split(evidence: Evidence, pattern: Pattern) -> Narrowing | None:
     """The same with two letters. SATS blends GATC with CATG, and neither S alone shows it."""
     whole = evidence.total(pattern)
     best, best_value = None, 2 * _LEAST_PRICE
@@ -213,34 +207,3 @@ def _has_dead_part(evidence: Evidence, pattern: Pattern) -> bool:
     """Whether these sites only look methylated because another motif overlaps some of them."""
     split = _best_split(evidence, pattern)
     return split is not None and bool(rate(split.dropped) < _DEAD * rate(split.kept))
-
-
-def stands_out(evidence: Evidence, pattern: Pattern) -> bool:
-    """Whether the pattern pays its cost, both against all other sites and against those one base away."""
-    own, near, far = _surroundings(evidence, pattern)
-    return bool(min(gain(own, near), gain(own, near + far)) > cost(pattern) + MOTIF_COST)
-
-
-def is_caller_bias(evidence: Evidence, pattern: Pattern) -> bool:
-    """Whether the pattern is only the context in which the caller errs most often.
-
-    An enzyme leaves alone the sites that differ from its motif by one base. A caller's errors fade gradually,
-    so those sites are well above the background, and not far below the pattern's own.
-    """
-    own, near, far = _surroundings(evidence, pattern)
-    raised = rate(far) < ALIKE * rate(near) and gain(near, far) > CLEAR_DIFFERENCE
-    return bool(raised and rate(own) < np.minimum(_HIGHEST_BIAS, _SHARPEST_BIAS * rate(near)))
-
-
-def is_blurred(evidence: Evidence, pattern: Pattern) -> bool:
-    """Whether the sites that differ by one base keep some of the signal, as they do in a milder bias."""
-    own, near, far = _surroundings(evidence, pattern)
-    return bool(rate(near) - rate(far) > _BLURRED * rate(own) and gain(near, far) > CLEAR_DIFFERENCE)
-
-
-def _surroundings(evidence: Evidence, pattern: Pattern) -> tuple[BaseCounts, BaseCounts, BaseCounts]:
-    """The pattern's sites, those that miss it by one base, and the rest."""
-    own, near = evidence.total(pattern), np.zeros(2)
-    for column, _ in pattern:
-        near += evidence.total(with_letter(pattern, column, ANY_BASE)) - own
-    return own, near, evidence.total() - own - near

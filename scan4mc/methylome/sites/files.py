@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from scan4mc.core.errors import OutputError
 from scan4mc.core.files import StrPath, is_stream, open_output, write_errors
 from scan4mc.core.tsv import open_table
-from scan4mc.outputs import bgzip, remove_indexes, resolve_outputs
+from scan4mc.outputs import bgzip, resolve_outputs
 
 SITE_FORMATS = ("tsv", "tsv.gz", "bed", "bed.gz", "parquet")
 
@@ -47,8 +47,6 @@ def write_site_table(table: pa.Table, path: StrPath, format: str | None = None) 
         else:
             file.writelines(bgzip.compress(text).data for text in _bed_text(table))
             file.write(bgzip.END_OF_FILE)
-            if os.fspath(path).lower().endswith(name):
-                remove_indexes(path)
 
 
 def _bed_text(table: pa.Table) -> Iterator[bytes]:

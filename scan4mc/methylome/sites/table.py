@@ -12,7 +12,7 @@ from scan4mc.core.alphabet import G
 from scan4mc.core.motifs import Motif
 from scan4mc.core.version import __version__
 from scan4mc.genome.sites import Positions
-from scan4mc.methylome.calls.calls import Calls, State
+from scan4mc.methylome.calls.calls import LEVEL_STEPS, Calls, State
 from scan4mc.methylome.calls.formats import BEDMETHYL
 from scan4mc.methylome.discovery import FoundMotif, MotifReport, find_motifs
 
@@ -71,7 +71,9 @@ def _rows_of(calls: Calls, motif: Motif, records: Positions, number: int) -> _Ro
     if calls.table is None and (track := calls.tracks.get(motif.modification)):
         state, level = _SITE_STATE[track.states[sites]], track.levels_at(sites)
         # PacBio calls a base by its QV, and may still find that few of the reads are modified.
-        state[(state == _METHYLATED) & (level < calls.report.settings.min_fraction - 1e-4)] = _PARTIAL
+        state[(state == _METHYLATED) & (level < calls.report.settings.min_fraction - 1 / LEVEL_STEPS)] = (
+            _PARTIAL
+        )
         coverage = track.coverages[sites].astype(np.int32)
         if calls.report.format == BEDMETHYL:
             state[coverage == 0] = _NOT_MEASURED

@@ -31,7 +31,7 @@ _ONE_DEAL = np.repeat([BlockRole.FIT, BlockRole.TUNE, BlockRole.TEST], [14, 3, 3
 
 
 @dataclass(frozen=True, eq=False)
-class Blocks:
+class GenomeBlocks:
     calls: Calls
     bases: int
     roles: NDArray[np.int64]
@@ -66,7 +66,7 @@ def unseen_calls(calls: Calls, provenance: dict[str, Any]) -> Calls | None:
     return calls.within(flags == 0, seen["bases"])
 
 
-def deal_blocks(calls: Calls, modifications: Sequence[str], seed: int) -> Blocks:
+def deal_blocks(calls: Calls, modifications: Sequence[str], seed: int) -> GenomeBlocks:
     # About every second base is a site of a modification.
     assessed_bases = 2 * max(calls.count(ASSESSED, name) for name in modifications)
     bases = int(np.clip(assessed_bases // _FEWEST_BLOCKS, _SHORTEST_BLOCK, _LONGEST_BLOCK))
@@ -82,4 +82,4 @@ def deal_blocks(calls: Calls, modifications: Sequence[str], seed: int) -> Blocks
     deals = random.permuted(np.tile(_ONE_DEAL, (len(order) // len(_ONE_DEAL) + 1, 1)), axis=1)
     roles = np.full(len(starts), BlockRole.UNASSESSED.value)
     roles[order] = deals.ravel()[: len(order)]
-    return Blocks(calls, bases, roles)
+    return GenomeBlocks(calls, bases, roles)

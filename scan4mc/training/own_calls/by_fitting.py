@@ -10,7 +10,7 @@ from scan4mc.methylome.calls.calls import ASSESSED, Calls, State
 from scan4mc.models.model import Model
 from scan4mc.models.pvalues import PValueTable
 from scan4mc.training.fitting import fit_scorer
-from scan4mc.training.own_calls.blocks import BlockRole, Blocks
+from scan4mc.training.own_calls.blocks import BlockRole, GenomeBlocks
 from scan4mc.training.own_calls.cutoff import best_f1_cutoff
 from scan4mc.training.own_calls.measure import PositiveStates, score_sample, tally_on_calls
 from scan4mc.training.own_calls.provenance import NO_FIGURE_FROM_A_TABLE, calls_provenance, describe_calls
@@ -26,7 +26,7 @@ _LEFT_OUT, _FEWEST_ROWS_DUE = 0.1, 10
 
 
 def fit_to_calls(
-    blocks: Blocks, positives: PositiveStates, method: str, seed: int, exact: bool, progress: bool
+    blocks: GenomeBlocks, positives: PositiveStates, method: str, seed: int, exact: bool, progress: bool
 ) -> Training:
     calls, states = blocks.calls, positives[DEFAULT_MODIFICATION]
     _refuse_chosen_contexts(calls)
@@ -82,7 +82,7 @@ def _refuse_chosen_contexts(calls: Calls) -> None:
         )
 
 
-def _refuse_too_few(blocks: Blocks, positives: PositiveStates) -> None:
+def _refuse_too_few(blocks: GenomeBlocks, positives: PositiveStates) -> None:
     report = blocks.calls.report
     if (count := blocks.calls.count([State.UNMODIFIED])) < MIN_SITES:
         raise InputError(

@@ -7,12 +7,16 @@ from scan4mc.methylome.discovery import FoundMotif, MotifReport
 from scan4mc.methylome.discovery.report import in_brief
 from scan4mc.models.motif_model import motif_model
 from scan4mc.models.motifs import LOWEST_MOTIF_SCORE, MotifEntry, MotifScorer
-from scan4mc.training.own_calls.blocks import BlockRole, Blocks
+from scan4mc.training.own_calls.blocks import BlockRole, GenomeBlocks
 from scan4mc.training.own_calls.measure import PositiveStates, score_sample, tally_on_calls
 from scan4mc.training.own_calls.provenance import NO_FIGURE_FROM_A_TABLE, calls_provenance, describe_calls
 from scan4mc.training.performance import Performance
 from scan4mc.training.trained import MIN_SITES, Training, measured_fields
 
+_MOSTLY_UNEXPLAINED = (
+    "{share:.0%} of the calls are in no motif. The model takes them for errors, and they count against its "
+    "recall."
+)
 _NO_FIGURE_FROM_FEW_SITES = (
     "There is no held-out accuracy: the held-out blocks have no call, or too few bases outside the motifs "
     "were measured."
@@ -20,7 +24,7 @@ _NO_FIGURE_FROM_FEW_SITES = (
 
 
 def train_on_motifs(
-    calls: Calls, report: MotifReport, positives: PositiveStates, blocks: Blocks | None, seed: int
+    calls: Calls, report: MotifReport, positives: PositiveStates, blocks: GenomeBlocks | None, seed: int
 ) -> Training:
     """`report` is that of a motif table, with no `blocks`, or that of the blocks that are not held out."""
     called = [row for row in report.motifs if row.is_called]
@@ -31,8 +35,10 @@ def train_on_motifs(
         notes.append(f"Left out as weak: {in_brief(weak)}")
     held_out = None
     if blocks is None:
-        notes.append(NO_FIGURE_FROM_A_TABLE)
+        notes += [*report.notes, NO_FIGURE_FROM_A_TABLE]
     else:
+        if 2 * report.unexplained > report.calls:
+            notes.append(_MOSTLY_UNEXPLAINED.format(share=report.unexplained / report.calls))
         provenance |= {"seed": seed, **blocks.provenance()}
         if (held_out := _measure(MotifScorer(entries), blocks, positives)) is None:
             notes.append(_NO_FIGURE_FROM_FEW_SITES)
@@ -54,7 +60,7 @@ def _entries(calls: Calls, rows: Sequence[FoundMotif]) -> list[MotifEntry]:
     ]
 
 
-def _measure(scorer: MotifScorer, blocks: Blocks, positives: PositiveStates) -> Performance | None:
+def _measure(scorer: MotifScorer, blocks: GenomeBlocks, positives: PositiveStates) -> Performance | None:
     """A pileup of the motifs alone cannot show whether a model is right to call nothing else."""
     test = blocks.calls_in(BlockRole.TEST)
     outside = sum((score_sample(scorer, test, name, [State.UNMODIFIED])[0] == 0).sum() for name in positives)
