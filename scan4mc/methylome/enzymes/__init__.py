@@ -1,8 +1,8 @@
 """From a microbe's methyltransferase genes to the motifs that they modify.
 
-A prediction runs through `batches`, `translation`, `screen`, `genes` and `verdicts`, and `predict` joins
-them. A fit runs through `rebase`, `known` and `trials`, and `fit` joins those. Both compare proteins by
-their `seeds`, count `votes`, and make `guesses`.
+A prediction runs through `batches`, `translation`, `screen`, `genes`, `damage`, `placing` and `verdicts`,
+and `predict` joins them. A fit runs through `rebase`, `known` and `trials`, and `fit` joins those. Both
+compare proteins by their `seeds`, count `votes`, and make `guesses`.
 """
 
 from scan4mc.methylome.enzymes.enzyme import Enzyme, Status

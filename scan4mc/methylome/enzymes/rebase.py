@@ -9,7 +9,8 @@ from scan4mc.core.files import StrPath, display_name, open_text
 from scan4mc.core.modifications import modification_named
 from scan4mc.core.motifs import MAX_MOTIF_LETTERS, is_iupac
 
-_FIELD = re.compile(r"\b(EnzType|RecSeq|OrgName):[ ]*([^;\t]*)")
+# A field ends at a semicolon, at a tab, or where the next one is named.
+_FIELD = re.compile(r"\b(EnzType|RecSeq|OrgName):([^;\t]*?)(?=[;\t]| [A-Z][a-z][A-Za-z]+#?:|$)")
 _MARK = re.compile(r"(-?\d{1,3}|-?\?)\((\w+|\?)\)")
 # A recognition sequence may show where it is cut, as in G^AATTC or GAAGA(8/7).
 _CUT = re.compile(r"\^|\([-\d/]*\)")
@@ -104,5 +105,6 @@ def _methylation(entry: dict[str, str]) -> Methylation:
         modification = modification_named(word)
         # An enzyme that makes some other base, such as 5hmC, is not taken for one that is unknown.
         if modification or word == "?":
-            marks.append(Mark(None if "?" in position else int(position), modification and modification.name))
+            name = modification.name if modification else None
+            marks.append(Mark(None if "?" in position else int(position), name))
     return Methylation(entry["ID"], entry.get("OS", ""), sites[0] if sites else "", tuple(marks))

@@ -20,6 +20,8 @@ from scan4mc.methylome.enzymes.model import EnzymeModel
 from scan4mc.methylome.enzymes.type_one import domain_guesses, joined_guess
 
 _MIN_SHOWN_CONFIDENCE = 0.2
+# Even identical proteins are now and then listed with different motifs.
+_MAX_CONFIDENCE = 0.99
 # Enzymes with less specific motifs, such as BA or SAY, lie silent in prophages and plasmids. CG is real.
 _MIN_BITS, _MIN_PALINDROME_BITS = 6, 4
 
@@ -79,7 +81,9 @@ def _with_guess(model: EnzymeModel, verdict: Verdict, guess: Guess) -> Verdict:
         note = f"likely recognises {source.site}, whose modified base is not known"
         return verdict._replace(nearest=source, note=note) if is_likely and source.site else verdict
     status = Status.CALLED if is_likely else Status.UNCERTAIN
-    named = Verdict(source, status, guess.motifs[0].modification, guess.motifs, round(confidence, 3))
+    named = Verdict(
+        source, status, guess.motifs[0].modification, guess.motifs, round(min(confidence, _MAX_CONFIDENCE), 3)
+    )
     if source.enzyme_type == RESTRICTION:
         note = f"the motif is that of the restriction enzyme beside it, which is like {source.name}"
         return named._replace(nearest=verdict.nearest, note=note)

@@ -16,8 +16,9 @@ from tests.methylome.enzymes.synthetic import (
 PROTEIN = PROTEINS["M.SynI"]
 GENE = coding(PROTEIN)
 TYPE_I_M = coding(PROTEINS["M.SynVI"])
-# It has the pocket and the loop of a 4mC enzyme, and nothing else in common with any.
-STRANGER = methylase(99, "IDLIVTSPPYW")[:250] + "HPAVFPEELARRLIKLFSFEGDIVLDPFMGSGTTAIAAKKLGRNFIGIEI"
+# A synthetic pocket for the methyl donor, with enough of the class's hallmarks to be recognised by them.
+CORE = "HPAVFPEELARRLIKLFSFEGDIVLDPFMGSGTTAIAAKKLGRNFIGIEI"
+STRANGER = methylase(99, "IDLIVTSPPYW")[:250] + CORE
 
 
 def called(rows):
@@ -37,8 +38,13 @@ def test_a_gene_is_placed_exactly_on_either_strand(find):
 
 
 def test_confidence_falls_with_distance(find):
-    [close], [far] = (find(contig(coding(mutated(PROTEIN, share)))) for share in (0.05, 0.3))
-    assert close.motif == far.motif == "GGATCC" and close.confidence >= far.confidence > 0.5
+    def relative(share):
+        protein = mutated(PROTEIN, share)
+        return find(contig(coding(protein[:250] + CORE)))[0]
+
+    close, middling, far = map(relative, (0.05, 0.45, 1))
+    assert called([close, middling, far]) == ["GGATCC:5:4mC"] * 2
+    assert close.confidence > middling.confidence > (far.confidence or 0)
 
 
 def test_each_modification_and_each_strand_has_its_row(find):
