@@ -28,6 +28,7 @@ LONGEST_WINDOW = WINDOW + 4
 _LETTERS = NUCLEOTIDES + NUCLEOTIDES.lower()
 _WORD = re.compile(r'^\s*\d+[.):]?(?=[A-Za-z]{20})|[^\s,;"]+')
 _NUMBER = re.compile(r"\d{1,18}[.):]?")
+_MARK_OF_A_NAME = re.compile(r"[\d_]")
 _USUAL_WIDTHS = (50, 60, 70, 75, 80, 90, 100, 120)
 _SHORTEST_LONG_WORD = 8
 _ADD_HEADERS = "Put a header line, such as >name, above each sequence."
@@ -43,17 +44,16 @@ class _Line(NamedTuple):
     letters: str
 
 
-def is_mostly_bases(text: str) -> bool:
+def is_mostly_bases(text: str, share: float = 0.55) -> bool:
     """Protein and prose have about a third of these letters, and DNA with some names has far more."""
     letters = re.sub(r"[^A-Za-z]", "", text[:10_000]).upper()
-    return sum(map(letters.count, "ACGTUN")) > 0.7 * len(letters)
+    return sum(map(letters.count, "ACGTUN")) > share * len(letters)
 
 
 def read_bare_text(text: str, source: str, name: str) -> tuple[list[Record], str]:
     """The records, and a note on how several lines were understood. A single sequence is called `name`."""
     numbered = [(number, line) for number, line in enumerate(text.splitlines(), 1) if line.strip()]
-    if len(numbered) > 1 and not any(map(_is_sequence, _WORD.findall(numbered[0][1]))):
-        # This is a title, or the header of a table.
+    if len(numbered) > 1 and _is_heading(numbered[0][1]):
         del numbered[0]
     lines = [_split(line, source, number) for number, line in numbered]
     if len(lines) == 1:
@@ -73,7 +73,18 @@ def read_bare_text(text: str, source: str, name: str) -> tuple[list[Record], str
 
 
 def _is_sequence(word: str) -> bool:
-    return not word.strip("ACGTNacgtn") or (len(word) >= _SHORTEST_LONG_WORD and is_mostly_bases(word))
+    """A long word may have a few wrong letters, which are then refused rather than taken for a name."""
+    if not word.strip("ACGTNacgtn"):
+        return True
+    return (
+        len(word) >= _SHORTEST_LONG_WORD and not _MARK_OF_A_NAME.search(word) and is_mostly_bases(word, 0.7)
+    )
+
+
+def _is_heading(line: str) -> bool:
+    """Whether a first line is a title, or the header of a table."""
+    has_bases = any(_is_sequence(word) or len(word) > WINDOW // 2 for word in _WORD.findall(line))
+    return not has_bases and bool(line.strip(_LETTERS))
 
 
 def _split(line: str, source: str, number: int) -> _Line:
@@ -92,7 +103,8 @@ def _split(line: str, source: str, number: int) -> _Line:
     letters = "".join(sequences)
     if others := letters.strip(_LETTERS):
         raise InputError(describe_character(others[0]), source, number)
-    label = next((word for word in words if word not in sequences), "")
+    used = set(sequences)
+    label = next((word for word in words if word not in used), "")
     return _Line(label.rstrip(".):"), letters)
 
 

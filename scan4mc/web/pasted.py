@@ -1,6 +1,7 @@
 """Making a file that the scan can read out of text as people paste or save it.
 
-Whatever is changed, the lines stay where they were, so a message about the file names the right line.
+A message about the file must name the right line. So text with headers keeps its lines where they were,
+and text without is checked in full before it is rewritten.
 """
 
 import re
@@ -55,14 +56,14 @@ def tidy_upload(path: Path) -> Reading:
         text = _without_genbank_marks(text, name)
         if text.lstrip().startswith(">"):
             reading = _find_windows(_fasta_records(text))
+            if reading.has_only_windows:
+                text = _with_unique_names(text)
         elif _STARTS_AS_A_LINE_OF_BASES.match(text) and is_mostly_bases(text):
             records, note = read_bare_text(text, path.name, name)
             reading = _find_windows(records, note)
-            text = "".join(f">{record.name}\n{record.letters}\n" for record in records)
+            text = _with_unique_names("".join(f">{record.name}\n{record.letters}\n" for record in records))
         elif _LETTERS_OF_ONE_CASE.fullmatch(text) and (other := _NO_NUCLEOTIDE.search(text)):
             raise InputError(describe_character(other[0]), path.name, text.count("\n", 0, other.start()) + 1)
-    if reading.has_only_windows:
-        text = _with_unique_names(text)
     if text != original:
         path.write_text(text, encoding="utf-8")
     return reading

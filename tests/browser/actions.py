@@ -2,10 +2,12 @@
 
 import shutil
 import subprocess
+import unicodedata
 
 import pytest
 
 PHONE = {"width": 390, "height": 740}
+A4, LETTER = (210, 297), (216, 279)
 
 _OUTSIDE_THE_SCREEN = """() => [...document.querySelectorAll("main *:not(svg *, option, optgroup, textarea)")]
     .filter((each) => each.getClientRects().length)
@@ -73,13 +75,17 @@ def assert_fits_every_screen(page):
 
 
 def squeezed(text):
-    return "".join(text.split())
+    """Without spaces, since a heading may wrap, and without the ligatures that Firefox prints."""
+    return "".join(unicodedata.normalize("NFKC", text).split())
 
 
-def printed_sheets(page, **paper):
-    """The text of each sheet, without its spaces, since a heading may wrap."""
+def printed_sheets(page, width, height):
+    """The text of each sheet of this size in millimetres."""
     if shutil.which("pdftotext") is None:
         pytest.skip("pdftotext is not on PATH")
+    # Playwright gives Firefox the size in inches, and Firefox takes it for centimetres.
+    scale = 2.54 if page.context.browser.browser_type.name == "firefox" else 1
+    paper = {"width": f"{width * scale}mm", "height": f"{height * scale}mm"}
     text = subprocess.run(
         ["pdftotext", "-raw", "-", "-"], input=page.pdf(**paper), capture_output=True
     ).stdout
@@ -98,7 +104,7 @@ def assert_prints_whole(page):
         for figure in page.locator(".whole:has(figure)").all()
     ]
     assert rows
-    for paper in ("A4", "Letter"):
-        sheets = printed_sheets(page, format=paper)
+    for paper in (A4, LETTER):
+        sheets = printed_sheets(page, *paper)
         for texts in rows + figures:
             assert any(all(text in sheet for text in texts) for sheet in sheets), (paper, texts)

@@ -229,7 +229,9 @@ def test_choosing_a_species_never_changes_the_method(form):
     expect(form.locator("#method-problem")).to_be_hidden()
 
 
-def test_a_page_of_another_site_cannot_start_a_scan(page, server, server_folder, tmp_path):
+def test_a_page_of_another_site_cannot_start_a_scan(context, server, server_folder, tmp_path):
+    # Firefox counts the refusal as an error of the page, which the `page` fixture would not allow.
+    page = context.new_page()
     send = "url => fetch(url, {method: 'POST', mode: 'no-cors', body: '>a\\nACGT'}).then(() => {}, () => {})"
     url, stored = f"{server.base_url}/api/scans?species=e_coli&wait=true", stored_scans(server_folder)
     handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
@@ -242,3 +244,4 @@ def test_a_page_of_another_site_cannot_start_a_scan(page, server, server_folder,
     assert stored_scans(server_folder) == stored
     page.evaluate(send, url)
     assert len(stored_scans(server_folder)) == len(stored) + 1
+    page.close()

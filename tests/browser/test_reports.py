@@ -21,7 +21,7 @@ from tests.browser.actions import (
     printed_sheets,
 )
 from tests.encodings.samples import labelled_windows
-from tests.pages.samples import BACTERIUM
+from tests.pages.samples import BACTERIUM, ESCAPED, gff_text, write_site_tables
 from tests.reference import random_dna
 
 LONG_NAME = "NODE_1_length_4000_cov_31.415926_of_a_strain_with_a_very_long_name_indeed"
@@ -66,7 +66,7 @@ def test_a_plasmid_gets_an_axis_of_its_own_and_long_names_and_numbers_fit(page, 
     assert_fits_every_screen(page)
     assert_prints_whole(page)
 
-    sheets = printed_sheets(page, width="210mm", height="110mm")
+    sheets = printed_sheets(page, 210, 110)
     assert sum("Sharecalled" in sheet for sheet in sheets) > 1
     assert sum("All32,728,222,451" in sheet for sheet in sheets) == 1
 
@@ -117,6 +117,22 @@ def test_the_comparison_shows_every_column_name_and_test(page, tmp_path):
     assert saved.read_bytes() == (tmp_path / "figures" / "set-1-curves.svg").read_bytes()
     marks = ElementTree.parse(saved).findall(".//{*}use")
     assert sum("stroke: #ffffff" in mark.get("style") for mark in marks) == 2 * len(models)
+
+
+def test_a_labs_calls_show_levels_and_unmethylated_sites(page, cli, tmp_path):
+    (sites,) = write_site_tables(cli, tmp_path, ["parquet"])
+    (tmp_path / "genes.gff").write_text(gff_text())
+    options = ["--genome", tmp_path / "genome.fa", "--annotation", tmp_path / "genes.gff"]
+    assert cli("report", sites, "-o", tmp_path / "report.html", *options).status == 0
+    page.goto((tmp_path / "report.html").as_uri())
+    expect(column(page, 1, "#motifs")).to_contain_text(["CCGG 4mC"])
+    expect(page.locator("#motifs svg")).to_have_count(1)
+    expect(column(page, 3, "#motifs")).to_have_text(["90%"])
+    expect(column(page, 2, "#unmethylated")).to_have_text([f"{start + 1:,}" for start in ESCAPED])
+    expect(column(page, 6, "#unmethylated").first).to_have_text("gene0, coding")
+    expect(page.locator("figure")).to_have_count(3)
+    assert_fits_every_screen(page)
+    assert_prints_whole(page)
 
 
 def test_a_batch_shows_its_samples_by_motifs(page, tmp_path):

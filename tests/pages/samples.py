@@ -1,4 +1,4 @@
-"""A small synthetic bacterium, with genes and with an enzyme."""
+"""A small synthetic bacterium, with genes, enzymes and a lab's calls."""
 
 import io
 
@@ -9,11 +9,29 @@ from Bio.SeqRecord import SeqRecord
 
 from scan4mc.core.motifs import Motif
 from scan4mc.methylome.enzymes import Enzyme, Status, predict
-from tests.reference import random_dna
+from tests.calls.synthetic import pileup, sites_of
+from tests.reference import fasta_text, random_dna
 
 BACTERIUM = {"chromosome": random_dna(60_000, 11), "plasmid": random_dna(4000, 12)}
 # Each gene is on the chromosome, and has a start that counts from 0, an end and a strand.
 GENES = {f"gene{n}": (1000 + 5000 * n, 5000 + 5000 * n, "+-"[n % 2]) for n in range(11)}
+CCGG_SITES = sites_of(BACTERIUM["chromosome"], "CCGG:1")
+# In the calls, these sites are unmethylated, and every other has 90% of its reads modified.
+ESCAPED = [start for start in CCGG_SITES if start > 1000][:150:50]
+
+
+def write_site_tables(cli, folder, suffixes):
+    """Run `sites` on a pileup of the chromosome."""
+    (folder / "genome.fa").write_text(fasta_text({"chromosome": BACTERIUM["chromosome"]}))
+    percents = {start: 90 for start in CCGG_SITES if start not in ESCAPED}
+    (folder / "pileup.bed").write_text(
+        "".join(pileup(BACTERIUM["chromosome"], {"4mC": percents}, "chromosome"))
+    )
+    tables = [folder / f"sites.{suffix}" for suffix in suffixes]
+    outputs = [word for table in tables for word in ("-o", table)]
+    outcome = cli("sites", folder / "genome.fa", "--calls", folder / "pileup.bed", *outputs)
+    assert outcome.status == 0, outcome.stderr
+    return tables
 
 
 def gff_text():

@@ -73,6 +73,7 @@ def test_one_sequence(read, text):
         (listed("{}{}\n"), "1 2 3"),
         (listed("{})\t{}\n\n"), "1 2 3"),
         ("id,sequence,label\n" + listed("s{},{},N\n"), "s1 s2 s3"),
+        (listed("mutant_of_the_promoter_{}\t{}\n"), " ".join(f"mutant_of_the_promoter_{n}" for n in "123")),
         (listed(">w{}\n{}\n"), "w1 w2 w3"),
         (listed(">P\n{1}\n"), "P P P"),
     ],
@@ -87,6 +88,10 @@ def test_a_list_of_windows(read, text, names):
 def test_numbered_or_named_sequences_of_any_length_stay_apart(read):
     assert read(f"1 {DNA[:60]}\n2 {DNA[60:120]}\n")[1] == [DNA[:60], DNA[60:120]]
     assert read(f"ORIGIN\n1 {DNA[:60]}\n//\nORIGIN\n1 {DNA[60:]}\n//\n")[1] == [DNA[:60], DNA[60:]]
+
+
+def test_a_first_line_of_ambiguous_bases_is_no_title(read):
+    assert read(f"{'RY' * 30}\n{DNA[:60]}\n{DNA[60:120]}\n")[1] == ["RY" * 30 + DNA[:120]]
 
 
 def test_windows_are_listed_beside_a_long_record_unless_they_are_few(read):

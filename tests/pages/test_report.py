@@ -12,9 +12,9 @@ from markupsafe import Markup
 import scan4mc
 from scan4mc.genome.open import open_genome
 from scan4mc.models.pvalues import PValueTable
+from scan4mc.reports.methylome import levels
 from scan4mc.reports.scan import contexts, findings, scan_file, tracks
-from scan4mc.reports.write import write_report
-from tests.pages.samples import BACTERIUM, GENES, genbank_text, plant_enzymes
+from tests.pages.samples import BACTERIUM, CCGG_SITES, GENES, genbank_text, plant_enzymes, write_site_tables
 from tests.reference import RECORDS, fasta_text, naive_sites, random_dna, reverse_complement
 
 
@@ -36,7 +36,7 @@ def scanned(tmp_path, model):
 
 
 def report_of(sites, genome=None):
-    write_report(sites, sites.with_suffix(".html"), genome)
+    scan4mc.write_report(sites, sites.with_suffix(".html"), genome)
     return sites.with_suffix(".html").read_text(encoding="utf-8")
 
 
@@ -220,6 +220,28 @@ def test_a_scan_by_genes_names_each_motif_and_relates_it_to_genes(cli, tmp_path,
     assert {"logo-CCGG-1-4mC", "logo-GATC-2-6mA", "enrichment", "gene-starts"} < {
         path.stem for path in tmp_path.iterdir()
     }
+
+
+def test_each_format_of_a_labs_sites_gives_the_same_counts(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr(levels, "SHOWN_UNMETHYLATED", 2)
+    sites = len(CCGG_SITES)
+    expected = [str(sites), "90%", f"{sites - 3}{1 - 3 / sites:.1%}", "00.0%", f"3{3 / sites:.1%}", "0"]
+    for table in write_site_tables(cli, tmp_path, ["parquet", "tsv", "bed"]):
+        html = report_of(table)
+        assert [row[1:] for row in table_rows(html, "motifs")] == [expected]
+        assert html.count("<td>chromosome</td>") == 2
+        assert "The table of sites has them all" in html
+
+
+@pytest.mark.parametrize(
+    ("cells", "message"),
+    [("methylated\t90\t20", "from 0 to 1, unlike 90"), ("yes\t0.9\t20", "the state 'yes' is not one of")],
+)
+def test_an_edited_table_of_sites_is_refused(tmp_path, cells, message):
+    header = "chrom start end strand modification motif state fraction coverage".replace(" ", "\t")
+    (tmp_path / "sites.tsv").write_text(f"{header}\na\t0\t1\t+\t4mC\tCCGG\t{cells}\n")
+    with pytest.raises(scan4mc.InputError, match=message):
+        report_of(tmp_path / "sites.tsv")
 
 
 def test_a_base_may_have_two_modifications_and_a_scan_no_site(tmp_path):

@@ -20,6 +20,7 @@ from scan4mc.reports.scan.findings import SCORE_BINS, Findings
 
 _BLUE, _ORANGE = COLOURS[:2]
 _HISTOGRAM_BINS = 50
+_MARGIN_BINS = 10
 _FEWEST_POINTS_IN_LINE = 50
 
 
@@ -31,8 +32,13 @@ def score_chart(findings: Findings) -> Chart:
     scores, background_above = held / SCORE_BINS, findings.score_pvalues[held]
     scan_above = np.cumsum(counts[::-1])[::-1][held] / sites
 
-    edges = np.arange(_HISTOGRAM_BINS + 1) / _HISTOGRAM_BINS
-    bars = counts.reshape(_HISTOGRAM_BINS, -1).sum(axis=1)
+    # The axis of a selection starts a little below it and the cut-off, on a whole number of bars.
+    start = 0
+    if not scan.has_every_site:
+        lowest_shown = min(held[0], int(scan.call_score * SCORE_BINS)) - _MARGIN_BINS
+        start = max(lowest_shown // _HISTOGRAM_BINS * _HISTOGRAM_BINS, 0)
+    edges = np.linspace(start / SCORE_BINS, 1, _HISTOGRAM_BINS + 1)
+    bars = counts[start:].reshape(_HISTOGRAM_BINS, -1).sum(axis=1)
     expected = -np.diff(np.interp(edges, scores, background_above, right=0)) * sites
     first, last = np.flatnonzero(bars)[[0, -1]]
 
@@ -61,7 +67,7 @@ def score_chart(findings: Findings) -> Chart:
         tail.grid(axis="y")
 
         for axes in (histogram, tail):
-            axes.set(xlim=(0, 1), xlabel="Score")
+            axes.set(xlim=(edges[0], 1), xlabel="Score")
             if scan.call_score <= 1:
                 axes.axvline(float(scan.call_score), color=GREY, linestyle="--", label="Cut-off for a call")
             if not scan.has_every_site:
