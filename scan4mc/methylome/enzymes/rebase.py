@@ -46,7 +46,9 @@ def read_proteins(path: StrPath) -> Iterator[RebaseProtein]:
     """Read a FASTA file such as the gold standard set, or protein_seqs.txt."""
     described = False
     for header, residues in _fasta_records(path):
-        fields = {key: value.strip() for key, value in _FIELD.findall(header)}
+        fields = {
+            key: value.strip() for key, value in _FIELD.findall(header.replace("\N{NO-BREAK SPACE}", " "))
+        }
         if "EnzType" in fields:
             described = True
             name = header.split()[0].removeprefix("REBASE:")

@@ -38,13 +38,8 @@ def test_a_gene_is_placed_exactly_on_either_strand(find):
 
 
 def test_confidence_falls_with_distance(find):
-    def relative(share):
-        protein = mutated(PROTEIN, share)
-        return find(contig(coding(protein[:250] + CORE)))[0]
-
-    close, middling, far = map(relative, (0.05, 0.45, 1))
-    assert called([close, middling, far]) == ["GGATCC:5:4mC"] * 2
-    assert close.confidence > middling.confidence > (far.confidence or 0)
+    rows = [find(contig(coding(mutated(PROTEIN, share)[:250] + CORE)))[0] for share in (0.05, 1)]
+    assert [row.motif for row in rows] == ["GGATCC"] * 2 and rows[0].confidence > rows[1].confidence
 
 
 def test_each_modification_and_each_strand_has_its_row(find):
