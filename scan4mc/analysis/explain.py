@@ -34,7 +34,7 @@ _POSITION = re.compile(r"(.+):([0-9]{1,18}|[0-9]{1,3}(?:,[0-9]{3}){1,5})")
 _SITES_PER_BATCH = 64
 
 
-class _Sites(NamedTuple):
+class _SiteContexts(NamedTuple):
     ids: list[str]
     contexts: Codes
     """A row for each site, read on its own strand, with the model's flank on each side."""
@@ -74,7 +74,9 @@ def explain(
     return pa.Table.from_batches(ordered_map(_effects, groups, threads), SCHEMA)
 
 
-def _given_windows(windows: Any, choice: ModelChoice, column: str | None, progress: bool) -> list[_Sites]:
+def _given_windows(
+    windows: Any, choice: ModelChoice, column: str | None, progress: bool
+) -> list[_SiteContexts]:
     if choice.by_genes or isinstance(windows, Mapping):
         raise InputError(
             "for windows, name a species (--species), a model file (--model) or a motif (--motif). "
@@ -89,10 +91,10 @@ def _given_windows(windows: Any, choice: ModelChoice, column: str | None, progre
     beyond = flank_of(model) - FLANK
     contexts = np.pad(checked, [(0, 0), (beyond, beyond)], constant_values=UNKNOWN)
     batches = (slice(at, at + _SITES_PER_BATCH) for at in range(0, len(ids), _SITES_PER_BATCH))
-    return [_Sites(ids[batch], contexts[batch], model) for batch in batches]
+    return [_SiteContexts(ids[batch], contexts[batch], model) for batch in batches]
 
 
-def _site_at(text: str, genome: Genome, models: GenomeModels) -> _Sites:
+def _site_at(text: str, genome: Genome, models: GenomeModels) -> _SiteContexts:
     source = f"position {text!r}"
     if not (found := _POSITION.fullmatch(text)):
         raise InputError("write it as NAME:POSITION, counted from 1, such as chr1:1001", source)
@@ -115,10 +117,10 @@ def _site_at(text: str, genome: Genome, models: GenomeModels) -> _Sites:
         )
     if model.motifs is None and (context == UNKNOWN).any():
         raise InputError(f"it has no score: it is within {FLANK} bases of an end or an unknown base", source)
-    return _Sites([f"{name}:{start + 1}"], context[np.newaxis], model)
+    return _SiteContexts([f"{name}:{start + 1}"], context[np.newaxis], model)
 
 
-def _effects(sites: _Sites) -> pa.RecordBatch:
+def _effects(sites: _SiteContexts) -> pa.RecordBatch:
     ids, contexts, model = sites
     flank = contexts.shape[1] // 2
     site, place = np.nonzero(contexts != UNKNOWN)

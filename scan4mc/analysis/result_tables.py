@@ -12,23 +12,14 @@ from scan4mc.core.errors import OutputError
 from scan4mc.core.files import StrPath, open_output, write_errors
 from scan4mc.core.runtime import usable_cores
 from scan4mc.core.threads import ordered_map
-from scan4mc.core.tsv import batch_text, open_table
+from scan4mc.core.tsv import batch_text, compression_of, open_table
 from scan4mc.core.values import as_whole_number, require_path
 
 Item = TypeVar("Item")
 
 _OTHER_FORMATS = (
-    ".bed",
-    ".bedgraph",
-    ".bw",
-    ".bigwig",
-    ".bb",
-    ".gff",
-    ".gff3",
-    ".vcf",
-    ".bcf",
-    ".csv",
-    ".xlsx",
+    *(".bed", ".bedgraph", ".bw", ".bigwig", ".bb", ".bigbed", ".gff", ".gff3", ".gtf", ".vcf", ".bcf"),
+    *(".parquet", ".csv", ".xlsx", ".json", ".html", ".svg", ".png", ".pdf", ".bgz", ".zip"),
 )
 # One thread reads for all of them, so more would only hold more batches in memory.
 _MOST_FORMATTING_THREADS = 4
@@ -41,7 +32,10 @@ def is_parquet(path: StrPath) -> bool:
 def check_table_name(path: StrPath, other_suffixes: Iterable[str] = ()) -> None:
     """Refuse a name that promises another format. The command also writes `other_suffixes`."""
     require_path("the output", path)
-    if os.fspath(path).lower().removesuffix(".gz").endswith(_OTHER_FORMATS):
+    name = os.fspath(path).lower()
+    if compression_of(path):
+        name = name.rpartition(".")[0]
+    if name.endswith(_OTHER_FORMATS) and not is_parquet(path):
         choices = ", ".join([".tsv", ".tsv.gz", ".parquet", *other_suffixes])
         raise OutputError(f"cannot write {path} in the format that its name says. Use one of {choices}.")
 

@@ -10,9 +10,9 @@ import pyarrow as pa
 from scan4mc.annotation import DEFAULT_UPSTREAM
 from scan4mc.annotation.gene_map import NO_GENE, REGIONS, GeneMap, Integers
 from scan4mc.annotation.site_files import SiteFile, open_sites
-from scan4mc.annotation.site_rows import SiteRows
+from scan4mc.annotation.site_rows import SiteInterpreter
 from scan4mc.annotation.summary import AnnotationSummary
-from scan4mc.annotation.tally import BASES, CALLS, UNMETHYLATED, Tally
+from scan4mc.annotation.tally import BASES, CALLS, UNMETHYLATED, GeneTally
 from scan4mc.core.errors import InputError
 from scan4mc.core.files import STDIO, StrPath
 from scan4mc.core.values import as_whole_number, require_path
@@ -35,8 +35,8 @@ class Annotator:
     ) -> None:
         self.file, self._genome, self._upstream = file, genome, upstream
         self.gene_map = GeneMap(annotation, upstream)
-        self._rows = SiteRows(file, self.gene_map, genome)
-        self._tally = Tally(self.gene_map, profile_edges)
+        self._rows = SiteInterpreter(file, self.gene_map, genome)
+        self._tally = GeneTally(self.gene_map, profile_edges)
         self._row_count = 0
         self._gene_names = pa.array([gene.name for gene in annotation.genes])
         # The columns of an earlier annotation are replaced.

@@ -25,7 +25,7 @@ _MISSING = ["", ".", "NA", "n/a"]
 _UNSELECTED_PVALUE = 0.5
 
 
-class SiteRows:
+class SiteInterpreter:
     """It reads one file's batches in order, and remembers the records that they were on."""
 
     def __init__(self, file: SiteFile, gene_map: GeneMap, genome: Genome | None) -> None:

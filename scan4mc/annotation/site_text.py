@@ -25,6 +25,7 @@ _BED_COLUMNS = (*_POSITIONS, "name", "score", "strand")
 _SITES_BED_COLUMNS = (*_BED_COLUMNS, "motif", "state", "fraction", "coverage")
 # After BED6, a bedMethyl row repeats its start and end, and then has a colour, a coverage and a percentage.
 _PILEUP_ROW = re.compile(r"[^\t]+\t(\d+\t\d+)\t(?:[^\t]+\t){3}\1\t[^\t]+\t\d+\t")
+_BEDGRAPH_ROW = re.compile(r"[^\t]+\t\d+\t\d+\t-?\d(\.\d+|(\.\d+)?e-\d+)")
 _SPELLINGS = {
     "chrom": ("chrom", "chr", "chromosome", "contig"),
     "start": ("start", "chromStart"),
@@ -113,6 +114,11 @@ def _bed_names(head: list[str], source: str) -> list[str]:
     if _PILEUP_ROW.match("\t".join(fields)):
         raise InputError(
             "this is a pileup, whose rows are not all calls. Annotate what `scan4mc sites` makes of it.",
+            source,
+        )
+    if any(_BEDGRAPH_ROW.fullmatch(line.strip()) for line in head):
+        raise InputError(
+            "this is a bedGraph, whose rows are not all calls. Annotate the scan's Parquet, BED or TSV.",
             source,
         )
     extra = (f"column{place + 1}" for place in range(len(_BED_COLUMNS), len(fields)))

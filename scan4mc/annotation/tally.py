@@ -40,7 +40,7 @@ class ProfileBin(NamedTuple):
     bases: int | None
 
 
-class Tally:
+class GeneTally:
     """Keys are counted between sorted edges, so any stretch between two edges is a difference of sums."""
 
     def __init__(self, gene_map: GeneMap, profile_edges: Iterable[int] = ()) -> None:

@@ -1,6 +1,5 @@
 """A whole batch: from folders, lists and sheets to one output a genome and the tables that sum them up."""
 
-import os
 from collections.abc import Iterable, Sequence
 from contextlib import closing
 from dataclasses import replace
@@ -49,7 +48,7 @@ def scan_batch(
     progress = as_flag("progress", progress)
     require_path("the output folder", folder)
     suffixes = _suffixes(formats, settings.bin_size)
-    sources = [genomes] if isinstance(genomes, str | os.PathLike | Sample) else list(genomes)
+    sources = [genomes] if isinstance(genomes, str) or not isinstance(genomes, Iterable) else list(genomes)
     samples = find_samples(sources)
     plans = plan_samples(samples, choice, settings, progress)
     tables = TABLE_NAMES if any(map(_has_motifs, samples, plans)) else (SUMMARY_NAME,)

@@ -1,8 +1,9 @@
 """A batch's output folder, and the hidden one inside it that holds receipts and unfinished work.
 
 A batch never writes over a file. It moves an outdated one aside, so that it no longer looks current, and
-deletes it there once it has been made anew. What could not be made again stays there: a file that has been
-edited, the result of another genome of the same name, and the result of a genome that now fails.
+deletes it there once it has been made anew. What was not made again stays there: a file that has been
+edited, one in a format that the run does not write, the result of another genome of the same name, and the
+result of a genome that now fails.
 """
 
 import os
@@ -18,7 +19,8 @@ from filelock import FileLock, Timeout
 
 from scan4mc.batching.receipts import Digests, Receipt, has_digest, with_indexes
 from scan4mc.core.errors import OutputError
-from scan4mc.core.files import StrPath, replace_file, write_errors
+from scan4mc.core.files import StrPath, write_errors
+from scan4mc.core.publishing import replace_file
 from scan4mc.core.streams import file_status
 
 SUMMARY_NAME, SURVEY_NAME, PAGE_NAME = "summary.tsv", "motifs.tsv", "report.html"

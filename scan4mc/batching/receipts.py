@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import Any, Self
 
 from scan4mc.core.errors import InputError
-from scan4mc.core.files import INDEX_SUFFIXES, StrPath, read_errors
+from scan4mc.core.files import StrPath, read_errors
+from scan4mc.core.publishing import INDEX_SUFFIXES
 
 Digests = dict[str, str]
 """The SHA-256 of each file, by name."""

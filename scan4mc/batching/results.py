@@ -79,6 +79,8 @@ def _note(run: SampleRun, earlier: Receipt | None, kept: set[str], aside: Path) 
         cause = "The earlier result is out of date"
     elif earlier is not None and earlier.key.get("genome") != run.outcome.receipt.key["genome"]:
         cause = "The earlier result of this name is that of a different genome"
+    elif kept.isdisjoint(with_indexes(run.outputs)):
+        cause = "The earlier result in another format was made with another model or other options"
     else:
         cause = "The earlier result was not as a batch had recorded it"
     return f"{cause}, and is kept in {aside}: {name_some(names)}"

@@ -99,7 +99,8 @@ def _bring_up_to_date(task: GenomeTask, on_progress: OnProgress) -> Receipt:
         receipt = Receipt(route, key, outputs, run=folder.work.name, **findings)
         folder.install(task.stem, receipt, Path(scratch), task.outputs)
     if earlier is not None and earlier.key.get("genome") == key["genome"]:
-        folder.discard(earlier.files)
+        for output in task.outputs:
+            folder.discard(earlier.outputs.get(output, {}))
     return receipt
 
 

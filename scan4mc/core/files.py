@@ -1,21 +1,18 @@
-"""Opening users' files, and writing files that appear only when complete."""
+"""Opening inputs and outputs, so that a failure names its file and a file appears only when complete."""
 
 import io
 import os
 import re
-import shutil
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from functools import reduce
-from itertools import product
-from operator import and_
 from pathlib import Path
-from stat import S_IMODE, S_IRWXG, S_IRWXO, S_ISDIR, S_ISREG
+from stat import S_ISDIR, S_ISREG
 from typing import Any, BinaryIO, TextIO, cast
 
 from scan4mc.core.errors import InputError, OutputError
+from scan4mc.core.publishing import DRAFT_PREFIX, publish
 from scan4mc.core.streams import (
     STDIO,
     StrPath,
@@ -26,11 +23,11 @@ from scan4mc.core.streams import (
     own_descriptor,
 )
 
-INDEX_SUFFIXES = (".tbi", ".csi")
+BGZIP_END = bytes.fromhex("1f8b08040000000000ff0600424302001b0003000000000000000000")
+"""An empty block, by which the readers of a bgzip file know that nothing was cut off."""
 
 _BUFFER_BYTES = 1 << 16
 _BGZIP_START = re.compile(rb"\x1f\x8b\x08\x04.{8}BC", re.DOTALL)
-_BGZIP_END = bytes.fromhex("1f8b08040000000000ff0600424302001b0003000000000000000000")
 
 
 def display_name(path: StrPath) -> str:
@@ -55,10 +52,10 @@ class _Checked(io.RawIOBase):
         try:
             count = self._stream.readinto(buffer)
             data = memoryview(buffer)[:count]
-            self._head = self._head or bytes(data[: len(_BGZIP_END)])
-            self._tail = (self._tail + data[-len(_BGZIP_END) :])[-len(_BGZIP_END) :]
+            self._head = self._head or bytes(data[: len(BGZIP_END)])
+            self._tail = (self._tail + data[-len(BGZIP_END) :])[-len(BGZIP_END) :]
             # Cut between two blocks, such a file decompresses without an error.
-            if not count and _BGZIP_START.match(self._head) and self._tail != _BGZIP_END:
+            if not count and _BGZIP_START.match(self._head) and self._tail != BGZIP_END:
                 raise EOFError
         except InputError:
             raise
@@ -173,59 +170,12 @@ def staged(path: StrPath) -> Iterator[Path]:
     _identify_output(path)
     with write_errors(path):
         beside = None if is_stream(path) else link_chain(path)[-1].parent
-        folder = tempfile.TemporaryDirectory(prefix=".scan4mc-", dir=beside)
+        folder = tempfile.TemporaryDirectory(prefix=DRAFT_PREFIX, dir=beside)
     with folder:
         draft = Path(folder.name, Path(path).name)
         yield draft
-        publish(draft, path)
-
-
-def publish(draft: Path, path: StrPath) -> None:
-    """Put a finished file and its index in place, or copy the file to a stream.
-
-    Links are written through, and a file that is replaced passes on its mode and its group. The index
-    goes beside `path`, and beside each name that `path` links to and that had one. No older index is left.
-    """
-    with write_errors(path):
-        if is_stream(path):
-            with draft.open("rb") as source, open_stream(path) as stream:
-                shutil.copyfileobj(source, stream)
-            return
-        chain, old_file = link_chain(path), file_status(path)
-        new_suffixes = [suffix for suffix in INDEX_SUFFIXES if file_status(f"{draft}{suffix}")]
-        old_indexes = {name: [file_status(f"{name}{suffix}") for suffix in INDEX_SUFFIXES] for name in chain}
-        # They go first, since a file with no index is safe to read, and one with another's index is not.
-        for name, suffix in product(chain, INDEX_SUFFIXES):
-            if file_status(index := Path(f"{name}{suffix}")):
-                (link_chain(index)[-1] if suffix in new_suffixes else index).unlink()
-        replace_file(draft, chain[-1], [old_file])
-        for name, suffix in product(chain, new_suffixes):
-            if name == chain[0] or any(old_indexes[name]):
-                copy = shutil.copyfile(f"{draft}{suffix}", Path(f"{draft}{suffix}.copy"))
-                replace_file(copy, link_chain(f"{name}{suffix}")[-1], [old_file, *old_indexes[name]])
-
-
-def replace_file(draft: Path, final: Path, replaced: Iterable[os.stat_result | None]) -> None:
-    """Rename, allowing nobody more than each of the replaced files did."""
-    if draft.stat().st_dev != final.parent.stat().st_dev:
-        with tempfile.TemporaryDirectory(prefix=".scan4mc-", dir=final.parent) as folder:
-            replace_file(shutil.copyfile(draft, Path(folder, final.name)), final, replaced)
-        return
-    if statuses := [status for status in replaced if status]:
-        mode = reduce(and_, (S_IMODE(status.st_mode) for status in statuses))
-        if draft.stat().st_gid != statuses[0].st_gid:
-            try:
-                os.chown(draft, -1, statuses[0].st_gid)
-            except OSError:
-                # The file is now in another group, which gets what everybody had.
-                mode = (mode & ~S_IRWXG) | ((mode & S_IRWXO) << 3)
-        # Only root can give a file away, and would otherwise lock its owner out.
-        with suppress(OSError):
-            os.chown(draft, statuses[0].st_uid, -1)
-        # Some file systems have no modes to set.
-        if S_IMODE(draft.stat().st_mode) != mode:
-            draft.chmod(mode)
-    draft.replace(final)
+        with write_errors(path):
+            publish(draft, path)
 
 
 @contextmanager

@@ -14,6 +14,7 @@ from scan4mc.core.tables import FORMULA_START, SIGN_OR_NUMBER, spreadsheet_text
 if TYPE_CHECKING:
     import pyarrow as pa
 
+_COMPRESSIONS = ("gz", "bz2", "xz", "zst")
 _CELL_BREAKS = r"[\t\r\n]+"
 
 
@@ -37,15 +38,19 @@ class TableWriter:
             self._stream.write(data)
 
 
+def compression_of(path: StrPath) -> str | None:
+    return next((name for name in _COMPRESSIONS if os.fspath(path).lower().endswith(f".{name}")), None)
+
+
 @contextmanager
 def open_table(path: StrPath, columns: Sequence[str]) -> Iterator[TableWriter]:
-    """Start a table at `path`, or on stdout for "-". A name that ends in .gz is compressed."""
+    """Start a table at `path`, or on stdout for "-". A suffix such as .gz compresses it."""
     with ExitStack() as stack:
         stream: IO[bytes] = stack.enter_context(open_output(path))
-        if os.fspath(path).lower().endswith(".gz"):
+        if compression := compression_of(path):
             from xopen import xopen
 
-            stream = stack.enter_context(xopen(stream, "wb", threads=0, format="gz"))
+            stream = stack.enter_context(xopen(stream, "wb", threads=0, format=compression))
         table = TableWriter(stream, path)
         table.write_rows([columns])
         yield table

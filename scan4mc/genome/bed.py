@@ -1,8 +1,8 @@
 """The rules that every BED file is read by, whether it holds regions, calls or sites.
 
-Columns are separated by tabs, or by spaces on a line that has no tab. Blank lines, comments, track and
-browser lines and headers may stand anywhere, as they do in files joined by `cat`. Positions are plain
-digits, and a line that could be read in two ways is refused:
+Columns are separated by tabs, or by spaces where tabs do not set off a start and an end. Blank lines,
+comments, track and browser lines and headers may stand anywhere, as they do in files joined by `cat`.
+Positions are plain digits, and a line that could be read in two ways is refused:
 
     chr1<TAB>12 500<TAB>14 000     refused, since the start is not plain digits
     chr1 12 500 14 000             refused, since it is 12 to 500, or 12,500 to 14,000
@@ -17,7 +17,8 @@ from typing import NamedTuple
 from scan4mc.core.errors import InputError
 
 _POSITION = re.compile(r"[0-9]{1,18}")
-_GROUPED_DIGITS = re.compile(r"[0-9]+|[0-9]{1,3}( [0-9]{3})+")
+_GROUPED_DIGITS = re.compile(r"[0-9]+|[1-9][0-9]{0,2}( [0-9]{3})+")
+_MIXED_SEPARATORS = re.compile(r"[^\t ]+( +[0-9]+( +| *\t *)| *\t *[0-9]+ +)[0-9]+(\s|$)")
 _MAX_DIGIT_GROUPS = 8
 # Older modkit puts tabs between its first ten columns, and spaces between the last nine.
 _MODKIT_TABBED_COLUMNS = 10
@@ -64,14 +65,14 @@ def find_layout(head: Sequence[str], source: object, names: Container[str] = ())
         return None
     above = [split_fields(line.lstrip("#")) for line in head[: row.line - 1]]
     headers = [fields for fields in above if _is_header(fields) and len(fields) == len(row.fields)]
-    separator = "\t" if "\t" in head[row.line - 1].strip() else " "
+    separator = "\t" if _is_tabbed(head[row.line - 1].strip()) else " "
     return BedLayout(row.line - 1, separator, headers[-1] if headers else None, row)
 
 
 def split_fields(line: str) -> list[str]:
     """The columns of a line, without the padding and quotes that editors and R add."""
     text = line.strip()
-    fields = text.split("\t") if "\t" in text else text.split()
+    fields = text.split("\t") if _is_tabbed(text) else text.split()
     if len(fields) == _MODKIT_TABBED_COLUMNS and fields[-1][:1].isdecimal():
         fields[-1:] = fields[-1].split()
     return [field.strip().strip('"') for field in fields]
@@ -85,6 +86,16 @@ def is_remark(fields: Sequence[str], names: Container[str] = ()) -> bool:
     if fields[0].startswith("#"):
         return not (has_start and fields[0] in names)
     return not has_start and (fields[0].partition(" ")[0] in ("track", "browser") or _is_header(fields))
+
+
+def _is_tabbed(text: str) -> bool:
+    """A line that was typed may have spaces between some of its first columns, and tabs between others."""
+    if "\t" not in text:
+        return False
+    cells = text.split("\t", 3)
+    has_positions = len(cells) > 2 and cells[1][:1].isdecimal() and cells[2][:1].isdecimal()
+    may_be_thousands = " " in cells[1] and _GROUPED_DIGITS.fullmatch(cells[1]) is not None
+    return has_positions or may_be_thousands or not _MIXED_SEPARATORS.match(text)
 
 
 def _is_header(fields: Sequence[str]) -> bool:
@@ -105,7 +116,7 @@ def _interval(line: str, fields: list[str]) -> tuple[int, int]:
                 f"the {what}, {text[:40]!r}, is not a position in plain digits. Write it with no sign, "
                 "exponent or thousands separator, and put tabs between the columns."
             )
-    if "\t" not in line.strip() and _may_be_grouped(fields):
+    if not _is_tabbed(line.strip()) and _may_be_grouped(fields):
         raise InputError(
             f"the spaces in {line.strip()[:60]!r} may separate columns or thousands. "
             "Put tabs between the columns, and write positions in plain digits."

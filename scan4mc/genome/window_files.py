@@ -10,9 +10,15 @@ from scan4mc.core.errors import InputError
 from scan4mc.core.files import StrPath, display_name, open_text
 from scan4mc.genome.window_tables import LABELS, WindowEntry, WindowTable
 
-# The whole name must be a label and a number, since p53_site and N2_chrI_100 name a gene and a strain.
-_LABEL_AS_NAME = re.compile(r"(p|n|pos|neg)([_|.:-]?[0-9]+(?![0-9]))*", re.IGNORECASE)
-_LABEL_AS_WORD = re.compile(r"(positive|negative)(?![a-z]|.?strand).*", re.IGNORECASE)
+# A letter alone says little: p53_1 names a gene, N2_chrI_100 a strain and P_aeruginosa_1 a species.
+_LABELLED_NAME = re.compile(
+    r"""
+      ([pn])[0-9]*(?:\|[01](?:\|.*)?)?                        # P1, or P1|1|training as iLearn has it
+    | ([pn])[_|.:-][0-9]+(?:[_|.:-].*)?                       # N_7 or N_7|chr1
+    | (positive|negative|pos|neg)(?![a-z]|.?strand).*         # neg7 or positive_chr1_100
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 def read_windows(path: StrPath, column: str | None = None, centres: str = "C") -> tuple[list[str], Windows]:
@@ -65,7 +71,7 @@ def _fasta_entries(lines: list[str]) -> list[WindowEntry]:
 
 
 def _label_of_name(entry: WindowEntry, source: str) -> str:
-    match = _LABEL_AS_NAME.fullmatch(entry.id) or _LABEL_AS_WORD.fullmatch(entry.id)
+    match = _LABELLED_NAME.fullmatch(entry.id)
     if match is None:
         raise InputError(
             f"the name {entry.id[:60]!r} is not a label. Name each window P or N and a number, such as "
@@ -73,4 +79,4 @@ def _label_of_name(entry: WindowEntry, source: str) -> str:
             source,
             entry.line,
         )
-    return match[1]
+    return next(filter(None, match.groups()))

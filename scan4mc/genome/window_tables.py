@@ -50,6 +50,8 @@ class WindowTable:
             raise InputError(
                 "several columns hold sequences. Name one with --column.", source, rows[first].line
             )
+        if first and _has_row_names(rows[first - 1], rows[first:], places[0]):
+            rows[first - 1].cells.insert(0, "")
         self._header = _find_header(rows[:first], places[0], source)
         if self._header is None:
             self._rows = [row for row in rows if not _is_comment(row)]
@@ -130,6 +132,12 @@ class WindowTable:
             "--label-column.",
             self._source,
         )
+
+
+def _has_row_names(header: Row, body: list[Row], window_place: int) -> bool:
+    """R's write.table starts each row with its name, and gives that column no cell in the header."""
+    is_shifted = window_place > 0 and bare_name(_cell(header, window_place - 1)) in _WINDOW_TITLES
+    return is_shifted and all(len(row.cells) == len(header.cells) + 1 for row in body)
 
 
 def _find_header(above: list[Row], window_place: int, source: str) -> Header | None:

@@ -7,13 +7,8 @@ from pathlib import Path
 from typing import Literal
 
 from scan4mc.core.errors import InputError, OutputError
-from scan4mc.core.files import (
-    INDEX_SUFFIXES,
-    StrPath,
-    is_stream,
-    output_name,
-    refuse_interleaving,
-)
+from scan4mc.core.files import StrPath, is_stream, output_name, refuse_interleaving
+from scan4mc.core.publishing import INDEX_SUFFIXES
 
 _COMPRESSION_SUFFIXES = (".gz", ".bgz", ".bz2", ".xz", ".zst", ".zip")
 
@@ -113,10 +108,6 @@ def format_named(name: str) -> Format:
         if isinstance(name, str) and f".{name.lower().removeprefix('.')}" in known.suffixes:
             return known
     raise InputError(f"unknown format {name!r}. Choose from {', '.join(FORMAT_NAMES)}.")
-
-
-def format_of(path: StrPath) -> Format:
-    return _format_by_suffix(path) or _format_without_suffix(path, None)
 
 
 def _format_by_suffix(path: StrPath) -> Format | None:

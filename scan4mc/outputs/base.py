@@ -25,7 +25,7 @@ MOTIF_COLUMNS = ("modification", "motif")
 DEFLATE_LEVEL = 1
 
 Content = TypeVar("Content")
-Encoded = TypeVar("Encoded")
+EncodedRows = TypeVar("EncodedRows")
 
 
 @dataclass(frozen=True)
@@ -92,14 +92,14 @@ def run_lengths(starts: NDArray[np.int64], rows: int) -> NDArray[np.int64]:
     return np.concatenate([starts[1:], [rows]]) - starts
 
 
-class Encoder(ABC, Generic[Content, Encoded]):
+class Encoder(ABC, Generic[Content, EncodedRows]):
     """It never changes and can be pickled, so threads and other machines share it."""
 
     min_rows = 1
     """Fewer rows than this would not be stored compactly, and are pooled with those that follow."""
 
     @abstractmethod
-    def encode(self, rows: Content) -> Encoded:
+    def encode(self, rows: Content) -> EncodedRows:
         """Encode at least one row. The result depends on nothing else."""
 
 
@@ -108,14 +108,14 @@ class Index(NamedTuple):
     data: bytes
 
 
-class Writer(ABC, Generic[Encoded]):
+class Writer(ABC, Generic[EncodedRows]):
     """It writes nothing before its first `append` or `finish`, since the genome may yet be found faulty."""
 
     def __init__(self, file: BinaryIO) -> None:
         self.file = file
 
     @abstractmethod
-    def append(self, encoded: Encoded) -> None: ...
+    def append(self, encoded: EncodedRows) -> None: ...
 
     @abstractmethod
     def finish(self, summary: dict[str, Any]) -> None:

@@ -10,6 +10,7 @@ import deflate
 import numpy as np
 from numpy.typing import NDArray
 
+from scan4mc.core.files import BGZIP_END
 from scan4mc.outputs.base import DEFLATE_LEVEL, Encoder, Sites
 from scan4mc.outputs.lines import Buffer, as_view
 from scan4mc.outputs.text import LineEncoder
@@ -21,12 +22,11 @@ _BLOCK_START = bytes.fromhex("1f8b08040000000000ff060042430200")
 _HEADER_SIZE = len(_BLOCK_START) + 2
 _PLAIN_HEADER_SIZE = 10
 
-END_OF_FILE = _BLOCK_START + bytes.fromhex("1b0003000000000000000000")
-"""An empty block, by which readers know that nothing was cut off."""
+END_OF_FILE = BGZIP_END
 MIN_ROWS = 512
 
 
-class Blocks(NamedTuple):
+class BgzipBlocks(NamedTuple):
     data: bytes
     starts: NDArray[np.int64]
 
@@ -36,7 +36,7 @@ class Blocks(NamedTuple):
         return (self.starts[block] << 16) | within
 
 
-def compress(text: Buffer) -> Blocks:
+def compress(text: Buffer) -> BgzipBlocks:
     view = as_view(text)
     parts: list[bytes | memoryview] = []
     starts, size = [], 0
@@ -46,7 +46,7 @@ def compress(text: Buffer) -> Blocks:
         parts += [_BLOCK_START, struct.pack("<H", _HEADER_SIZE + len(body) - 1), body]
         starts.append(size)
         size += _HEADER_SIZE + len(body)
-    return Blocks(b"".join(parts), np.array(starts, np.int64))
+    return BgzipBlocks(b"".join(parts), np.array(starts, np.int64))
 
 
 class BgzipEncoder(Encoder[Sites, bytes]):

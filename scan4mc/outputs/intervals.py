@@ -5,7 +5,16 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from scan4mc.outputs.base import Encoded, Encoder, ScanHeader, Sites, Stages, Writer, run_lengths, run_starts
+from scan4mc.outputs.base import (
+    EncodedRows,
+    Encoder,
+    ScanHeader,
+    Sites,
+    Stages,
+    Writer,
+    run_lengths,
+    run_starts,
+)
 
 _BINS_PER_BATCH = 1 << 16
 
@@ -21,7 +30,7 @@ class Intervals(NamedTuple):
 
 
 def signal_stages(
-    header: ScanHeader, encoder: Encoder[Intervals, Encoded], writer: Writer[Encoded]
+    header: ScanHeader, encoder: Encoder[Intervals, EncodedRows], writer: Writer[EncodedRows]
 ) -> Stages:
     """The stages for a scan's sites, from those of a format that holds intervals."""
     if header.bin_size is None:
@@ -30,15 +39,15 @@ def signal_stages(
     return Stages(bins, BinWriter(bins, encoder, writer))
 
 
-class SignedScoreEncoder(Encoder[Sites, Encoded]):
+class SignedScoreEncoder(Encoder[Sites, EncodedRows]):
     """A score is negative on the minus strand. A base with two modifications shows the higher score."""
 
-    def __init__(self, header: ScanHeader, encoder: Encoder[Intervals, Encoded]) -> None:
+    def __init__(self, header: ScanHeader, encoder: Encoder[Intervals, EncodedRows]) -> None:
         self._encoder = encoder
         self._bases_repeat = header.motifs is not None
         self.min_rows = encoder.min_rows
 
-    def encode(self, rows: Sites) -> Encoded:
+    def encode(self, rows: Sites) -> EncodedRows:
         record, start, minus, score = rows.record, rows.start, rows.minus, rows.score
         if self._bases_repeat:
             firsts = run_starts(record, start)
@@ -97,7 +106,9 @@ class Bins(Encoder[Sites, BinCounts]):
 class BinWriter(Writer[BinCounts]):
     """A bin can span chunks, so the workers only count, and the bins are encoded here, a batch at a time."""
 
-    def __init__(self, bins: Bins, encoder: Encoder[Intervals, Encoded], writer: Writer[Encoded]) -> None:
+    def __init__(
+        self, bins: Bins, encoder: Encoder[Intervals, EncodedRows], writer: Writer[EncodedRows]
+    ) -> None:
         super().__init__(writer.file)
         self._bins = bins
         self._encoder: Encoder[Intervals, Any] = encoder

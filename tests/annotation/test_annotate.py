@@ -92,6 +92,7 @@ def test_sites_as_users_save_them(folder, saved, monkeypatch, name, block):
         (TABLE.replace("8000", "8e3"), "line 5: the start, '8e3'"),
         (TABLE.replace("name", "state"), "the state '4mC' is not one of"),
         ("chr1\t5\t6\t21839\t30\t+\t5\t6\t255,0,0\t30 0.00 0 30 0 0 0 0 0\n", "this is a pileup"),
+        ("chr1\t5\t6\t1\nchr1\t8\t9\t-0.0007\n", "this is a bedGraph"),
         (GFF, "not a file of sites"),
     ],
 )
@@ -204,3 +205,9 @@ def test_counts_by_gene_equal_those_of_bedtools(data_folder, tmp_path, species, 
         table = annotate(calls, data_folder / "annotation" / name, per_gene=True).read_all().to_pylist()
         ours = ["{chrom}\t{start}\t{end}\t{calls}".format(**row) for row in table]
         assert sorted(ours) == sorted(counted.splitlines())
+
+
+@pytest.mark.parametrize("name", ["out.parquet.gz", "out.bed.zst", "out.json"])
+def test_a_name_that_promises_another_format_is_refused(cli, folder, saved, tmp_path, name):
+    outcome = cli("annotate", saved(BED), "--annotation", folder / "genes.gff", "-o", tmp_path / name)
+    assert (outcome.status, "in the format that its name says" in outcome.stderr) == (1, True)

@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scan4mc.annotation.gene_map import CODING, INTERGENIC, OTHER_GENIC, UPSTREAM, GeneMap
-from scan4mc.annotation.tally import CALLS, Tally
-from scan4mc.genome.genes import Annotation, Gene
+from scan4mc.annotation.tally import CALLS, GeneTally
+from scan4mc.genome.genes import AnnotatedGene, Annotation
 
 LENGTH = 60
 
@@ -20,7 +20,7 @@ def annotations(draw):
         end = draw(st.integers(start + 1, start + LENGTH if chrom in circular else LENGTH))
         edges = sorted(draw(st.sets(st.integers(start, end), max_size=4)))
         coding = tuple(zip(edges[::2], edges[1::2], strict=False))
-        genes.append(Gene(f"g{number}", chrom, start, end, draw(st.sampled_from("+-")), coding))
+        genes.append(AnnotatedGene(f"g{number}", chrom, start, end, draw(st.sampled_from("+-")), coding))
     return Annotation("test", genes, dict.fromkeys("ab", LENGTH), circular, {})
 
 
@@ -42,7 +42,7 @@ def relations(annotation, chrom, position, upstream):
 @given(annotations(), st.sampled_from([0, 1, 7, 30, 500]))
 def test_every_position(annotation, upstream):
     gene_map = GeneMap(annotation, upstream)
-    tally = Tally(gene_map, [-5, 0, 4])
+    tally = GeneTally(gene_map, [-5, 0, 4])
     calls, upstream_calls, profile = np.zeros(len(annotation.genes)), np.zeros(len(annotation.genes)), [0, 0]
     in_region = [0] * 4
     for chrom in "abc":

@@ -96,10 +96,18 @@ def test_a_genome_that_takes_over_a_name_says_so_and_keeps_the_result(tmp_path, 
 
 
 def test_a_rerun_with_another_model_leaves_nothing_of_the_first(genomes, out):
-    scan_batch(genomes, out, motif="CC:1", formats=["parquet", "bed.gz"])
+    scan_batch(genomes, out, motif="CC:1", formats="parquet")
     assert not scan_batch(genomes, out, "mouse").warnings
     assert visible(out) == ["a.parquet", "b.parquet", "c.parquet", "summary.tsv"]
     assert not leftovers(out)
+
+
+def test_a_result_that_is_not_written_anew_is_kept(genomes, out):
+    scan_batch(genomes / "a.fa", out, "e_coli", formats=["parquet", "bed.gz"])
+    first = {path.name: path.read_bytes() for path in out.glob("a.bed.gz*")}
+    batch = scan_batch(genomes / "a.fa", out, "e_coli", formats=["parquet", "bedgraph"], bin_size=100)
+    assert (visible(out), set_aside(out)) == (["a.bedgraph", "a.parquet", "summary.tsv"], first)
+    assert "in another format" in batch.warnings[0]
 
 
 def test_formats_of_one_model_add_up_and_go_together(genomes, out):

@@ -3,6 +3,7 @@ import gzip
 import pyarrow as pa
 import pytest
 
+from scan4mc.core.files import open_text
 from scan4mc.core.tsv import open_table, write_table
 
 COLUMNS = {
@@ -44,3 +45,13 @@ def test_a_table_that_fails_leaves_the_old_one(tmp_path):
     with pytest.raises(ZeroDivisionError):
         write_table(tmp_path / "table.tsv", ["x"], ([1 / number] for number in (1, 0)))
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+@pytest.mark.parametrize(
+    ("suffix", "start"), [("bz2", b"BZh"), ("xz", b"\xfd7zXZ"), ("zst", b"\x28\xb5\x2f\xfd")]
+)
+def test_a_table_is_compressed_as_its_name_says(tmp_path, suffix, start):
+    path = tmp_path / f"table.tsv.{suffix}"
+    write_table(path, ["a"], [[1]])
+    with open_text(path) as text:
+        assert (path.read_bytes().startswith(start), text.read()) == (True, "a\n1\n")

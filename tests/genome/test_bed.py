@@ -13,6 +13,9 @@ def rows_of(text, names=()):
     [
         "chr1\t12500\t14000",
         "chr1 12500  14000 my_name 0 +",
+        "chr1 12500 14000\tmy_name",
+        "chr1\t12500 14000",
+        "chr1 12500\t14000",
         "chr1 \t 12500\t14000\ta name\t",
         '"chrom"\t"start"\t"end"\n"chr1"\t12500\t14000',
         "browser hide all\ntrack name=x\n#chr2\t1\t2\n\t\t\nchr1\t12500\t14000\nchrom chromStart chromEnd",
@@ -20,6 +23,10 @@ def rows_of(text, names=()):
 )
 def test_a_row_reads_the_same_however_it_was_saved(text):
     assert rows_of(text) == [("chr1", 12500, 14000)]
+
+
+def test_a_start_of_zero_is_no_group_of_thousands():
+    assert rows_of("chr1 0 100 1 500 +") == [("chr1", 0, 100)]
 
 
 def test_records_may_be_named_like_remarks():
@@ -40,6 +47,8 @@ def test_older_modkit_has_spaces_between_its_last_columns():
         ("chr1\t12.500\t14.000", "thousands separator"),
         ("chr1\t1\t1e+05", "the end"),
         ("chr1 12 500 14 000", "columns or thousands"),
+        ("chr1 12 500\t14000", "columns or thousands"),
+        ("chr1\t12 500 14 000", "columns or thousands"),
         ("chr1 5 14 000", "columns or thousands"),
         ("chr1 12\u202f500 14\u202f000", "columns or thousands"),
         ("chr1\t12 500", "separated by tabs"),

@@ -52,7 +52,7 @@ def test_windows_are_read_from_each_layout(saved, text, ids):
         (f"x,flanks\na,unknown\nb,{ONE}\n", "line 2: window 1 "),
         (f"a,n/a\nb,{ONE}\n", "line 1: window a "),
         (f'id,seq,note\na,{ONE},"5 prime\nb,{TWO},ok\n', "line 2: a quotation mark"),
-        (f"id,seq\n1,a,{ONE}\n", "line 1: window id"),
+        (f"id,seq\n1,a,{ONE}\nb,{TWO}\n", "line 1: window id"),
         (f"seq,id\n{ONE},a,b\n", "line 2: this row has more cells"),
     ],
 )
@@ -77,6 +77,10 @@ def test_a_column_can_be_named(saved):
     "text",
     [
         f">P1|1\n{ONE}\n>N_1 on chrI\n{TWO}\n",
+        f">P1|1|training\n{ONE}\n>N1|0|training\n{TWO}\n",
+        f">P_1|x\n{ONE}\n>N_7_chrI\n{TWO}\n",
+        f">pos_chr1_100\n{ONE}\n>neg7_chr1\n{TWO}\n",
+        f'"seq"\t"label"\n"1"\t"{ONE}"\t1\n"2"\t"{TWO}"\t0\n',
         f">Positive_sample_1\n{ONE}\n>neg-1\n{TWO}\n",
         f"data,label\n{ONE},TRUE\n{TWO},0\n",
         f"strand,data,Class\n-1,{ONE},1\n1,{TWO},-1\n",
@@ -94,6 +98,7 @@ def test_labels_come_from_names_or_a_column(saved, text):
         (f">NC_000913\n{ONE}\n", "not a label"),
         (f">p53_site\n{ONE}\n>N1\n{TWO}\n", "line 1: the name 'p53_site'"),
         (f">P1\n{ONE}\n>N2_chrI_100\n{TWO}\n", "line 3: the name 'N2_chrI_100'"),
+        *((f">{name}\n{ONE}\n", "not a label") for name in ("p53_1", "N2_100", "P_aeruginosa_1", "posA_1")),
         (f">positive_strand_1\n{ONE}\n", "not a label"),
         (f"{ONE}\n", "--label-column"),
         (f"seq,label\n{ONE},2\n", "neither 1 nor 0"),

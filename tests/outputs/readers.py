@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 import pyBigWig
 import pytest
 
-from scan4mc.outputs import format_of
+from scan4mc.outputs import resolve_outputs
 
 HARMLESS_WARNINGS = ("index file", "##sequence-region")
 
@@ -105,7 +105,7 @@ READERS = {
 
 
 def assert_holds(path, sites, name=None):
-    read, expected = READERS[name or format_of(path).name]
+    read, expected = READERS[name or resolve_outputs([path])[0].format.name]
     assert read(path) == expected(sites)
 
 

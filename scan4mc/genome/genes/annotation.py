@@ -8,7 +8,7 @@ from scan4mc.core.errors import InputError, suggest
 Span = tuple[int, int]
 
 
-class Gene(NamedTuple):
+class AnnotatedGene(NamedTuple):
     """Positions count from 0, and ends are exclusive.
 
     A gene that crosses the origin of a circle ends past its record's length, as in GFF3.
@@ -29,7 +29,7 @@ class Gene(NamedTuple):
 @dataclass(frozen=True)
 class Annotation:
     source: str
-    genes: list[Gene]
+    genes: list[AnnotatedGene]
     """In the order of the records, and then by start."""
     lengths: dict[str, int | None]
     """Every record that the file names, with its length where that is known."""
@@ -37,7 +37,7 @@ class Annotation:
     sequences: dict[str, bytearray]
     """The bases that the file itself holds, as GenBank and Prokka's GFF3 do."""
 
-    def find(self, name: str) -> list[Gene]:
+    def find(self, name: str) -> list[AnnotatedGene]:
         """The genes with this symbol, locus tag or id. Case matters only where it tells genes apart."""
         wanted = name.strip()
         found = [gene for gene in self.genes if wanted in (gene.name, *gene.other_names)] or [
@@ -48,7 +48,7 @@ class Annotation:
             raise InputError(f"has no gene named {wanted[:80]!r}. {choice}", self.source)
         return found
 
-    def pieces(self, gene: Gene) -> list[Span]:
+    def pieces(self, gene: AnnotatedGene) -> list[Span]:
         """Its span inside the record, which is in two pieces if it crosses the origin."""
         length = self.lengths[gene.chrom]
         if length is None or gene.end <= length:

@@ -12,7 +12,7 @@ from functools import cache
 from itertools import pairwise
 
 from scan4mc.core.errors import InputError
-from scan4mc.genome.genes.annotation import Annotation, Gene, Span
+from scan4mc.genome.genes.annotation import AnnotatedGene, Annotation, Span
 
 
 @cache
@@ -140,7 +140,7 @@ def _find_circles(file: FeatureFile, features: list[Feature]) -> None:
             file.lengths[feature.chrom] = length
 
 
-def _gene(file: FeatureFile, feature: Feature) -> Gene:
+def _gene(file: FeatureFile, feature: Feature) -> AnnotatedGene:
     first = min(feature.parts)[0]
     names = [" ".join(name.split()) for name in (feature.symbol, feature.tag, feature.label)]
     name, *other_names = dict.fromkeys(filter(None, names)) or [f"{feature.chrom}:{first + 1}"]
@@ -158,7 +158,7 @@ def _gene(file: FeatureFile, feature: Feature) -> Gene:
         start, end = _shortest_arc(_merge(_around(feature.parts, 0, length)), length)
         coding = _merge(_around(feature.coding, start, length))
     coding = [(max(low, start), min(high, end)) for low, high in coding if low < end and high > start]
-    return Gene(name, feature.chrom, start, end, feature.strand, tuple(coding), tuple(other_names))
+    return AnnotatedGene(name, feature.chrom, start, end, feature.strand, tuple(coding), tuple(other_names))
 
 
 def _around(parts: list[Span], origin: int, length: int) -> Iterable[Span]:

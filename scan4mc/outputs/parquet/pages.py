@@ -38,7 +38,7 @@ class PageEncoding(IntEnum):
     RLE_DICTIONARY = 8
 
 
-class Page(NamedTuple):
+class DataPage(NamedTuple):
     header: bytes
     body: bytes
     encoding: PageEncoding
@@ -69,7 +69,7 @@ class PageSet(NamedTuple):
     rows_per_record: Numbers
     lowest_start: int
     highest_start: int
-    pages: dict[str, Page]
+    pages: dict[str, DataPage]
 
 
 class PageEncoder(Encoder[Sites, list[PageSet]]):
@@ -116,7 +116,7 @@ class _TextCodes:
         self._size = len(code_of)
         self._dictionary = packing.plain_texts(text.encode() for text in code_of)
 
-    def page(self, indices: NDArray[np.integer]) -> Page:
+    def page(self, indices: NDArray[np.integer]) -> DataPage:
         return _codes_page(self._codes.take(indices), self._dictionary, self._size)
 
 
@@ -127,21 +127,21 @@ def _dictionary(values: NDArray[np.float32] | None, usual: float) -> FloatTable 
     return FloatTable(distinct[np.argsort(np.abs(distinct.astype(np.float64) - usual), kind="stable")])
 
 
-def _float_page(values: NDArray[np.float32], dictionary: FloatTable | None) -> Page:
+def _float_page(values: NDArray[np.float32], dictionary: FloatTable | None) -> DataPage:
     if dictionary is None or (codes := dictionary.codes(values)) is None:
         return _page(len(values), values.astype("<f4").tobytes(), PageEncoding.PLAIN)
     size = int(codes.max()) + 1
     return _codes_page(codes, dictionary.values[:size].astype("<f4").tobytes(), size)
 
 
-def _codes_page(codes: NDArray[np.int32] | NDArray[np.bool_], dictionary: bytes, size: int) -> Page:
+def _codes_page(codes: NDArray[np.int32] | NDArray[np.bool_], dictionary: bytes, size: int) -> DataPage:
     page = _page(len(codes), packing.packed_codes(codes, size - 1), PageEncoding.RLE_DICTIONARY)
     return page._replace(dictionary=dictionary, dictionary_size=size)
 
 
-def _differences_page(rows: int, first: int, differences: bytes) -> Page:
+def _differences_page(rows: int, first: int, differences: bytes) -> DataPage:
     return _page(rows, packing.differences_head(rows, first) + differences, PageEncoding.DELTA_BINARY_PACKED)
 
 
-def _page(rows: int, body: bytes, encoding: PageEncoding) -> Page:
-    return Page(data_page_header(rows, encoding, len(body), len(body)), body, encoding)
+def _page(rows: int, body: bytes, encoding: PageEncoding) -> DataPage:
+    return DataPage(data_page_header(rows, encoding, len(body), len(body)), body, encoding)

@@ -24,7 +24,7 @@ from scan4mc.outputs.base import (
 from scan4mc.outputs.parquet import FORMAT_VERSION, METADATA_KEY
 from scan4mc.outputs.parquet.packing import counted_runs, plain_texts
 from scan4mc.outputs.parquet.pages import (
-    Page,
+    DataPage,
     PageEncoder,
     PageEncoding,
     PageSet,
@@ -126,7 +126,7 @@ class ParquetWriter(Writer[list[PageSet]]):
         fields = self._column_fields("chrom", begin, data_begin, {coded}, [min(names), max(names)])
         return _column_chunk({**fields, 4: i32(_GZIP), 6: i64(self._size - begin + saved)})
 
-    def _write_column(self, name: str, pages: list[Page], bounds: list[bytes] | None) -> ThriftValue:
+    def _write_column(self, name: str, pages: list[DataPage], bounds: list[bytes] | None) -> ThriftValue:
         begin = self._size
         # Each page's dictionary is the start of the same list, so the longest serves them all.
         fullest = max(pages, key=attrgetter("dictionary_size"))
