@@ -93,7 +93,7 @@ def _is_tabbed(text: str) -> bool:
     if "\t" not in text:
         return False
     cells = text.split("\t", 3)
-    has_positions = len(cells) > 2 and cells[1][:1].isdecimal() and cells[2][:1].isdecimal()
+    has_positions = len(cells) > 2 and cells[1].strip().isdecimal() and cells[2].strip().isdecimal()
     may_be_thousands = " " in cells[1] and _GROUPED_DIGITS.fullmatch(cells[1]) is not None
     return has_positions or may_be_thousands or not _MIXED_SEPARATORS.match(text)
 

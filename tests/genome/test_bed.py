@@ -13,8 +13,8 @@ def rows_of(text, names=()):
     [
         "chr1\t12500\t14000",
         "chr1 12500  14000 my_name 0 +",
-        "chr1 12500 14000\tmy_name",
-        "chr1\t12500 14000",
+        "chr1 12500 14000\t4mC\t0\t+",
+        "chr1\t12500 14000\t4mC",
         "chr1 12500\t14000",
         "chr1 \t 12500\t14000\ta name\t",
         '"chrom"\t"start"\t"end"\n"chr1"\t12500\t14000',

@@ -149,3 +149,17 @@ def test_regions_are_the_genes(saved, text):
 def test_regions_of_another_genome(saved, records, message):
     with open_genome(records) as genome, pytest.raises(InputError, match=message):
         select_regions(genome, None, saved(NCBI))
+
+
+@pytest.mark.parametrize(
+    ("kind", "first", "strand", "second"),
+    [("gene", "", "-", ""), ("CDS", ";locus_tag=a", "+", ";locus_tag=b")],
+)
+def test_copies_of_a_gene_that_share_an_id_stay_apart(saved, kind, first, strand, second):
+    rows = [
+        f"c\t.\t{kind}\t11\t90\t.\t+\t.\tID=tnpA{first}\n",
+        f"c\t.\t{kind}\t701\t780\t.\t+\t.\tName=other\n",
+        f"c\t.\t{kind}\t501\t580\t.\t{strand}\t.\tID=tnpA{second}\n",
+    ]
+    genes = read_annotation(saved("".join(rows))).genes
+    assert [(gene.start, gene.end) for gene in genes] == [(10, 90), (500, 580), (700, 780)]

@@ -109,8 +109,27 @@ class _Reader:
             self._add((chrom, strand, attributes), kind, part, strand, "", attributes)
         elif is_gene(kind) or is_gene_product(kind):
             name = links.get("ID", "").strip()
-            key = (chrom, name) if name else (chrom, "row", str(len(self._features)))
+            key = (chrom, name) if name else self._unnamed_key(chrom)
+            self._make_way_for_namesake(key, kind, strand, attributes)
             self._add(key, kind, part, strand, attributes, unquote(name))
+
+    def _make_way_for_namesake(self, key: tuple[str, ...], kind: str, strand: str, attributes: str) -> None:
+        """Rows with one ID are one feature, but some files repeat an ID for each copy of a gene.
+
+        Another locus tag, or with none another strand, marks a copy. Later children belong to the later copy.
+        """
+        if (earlier := self._features.get(key)) is None:
+            return
+        later = Feature(earlier.chrom, strand)
+        _take_names(later, kind, attributes)
+        both_tagged = earlier.tag and later.tag
+        is_copy = earlier.tag != later.tag if both_tagged else {earlier.strand, strand} == {"+", "-"}
+        if is_copy:
+            self._features[self._unnamed_key(earlier.chrom)] = earlier
+            del self._features[key]
+
+    def _unnamed_key(self, chrom: str) -> tuple[str, ...]:
+        return chrom, "row", str(len(self._features))
 
     def _add(
         self, key: tuple[str, ...], kind: str, part: Span, strand: str, attributes: str, label: str
