@@ -13,6 +13,7 @@ Without numbers or names, lines of a usual width such as 60 are one sequence, an
 a window are a list. Any other layout is refused.
 """
 
+import io
 import re
 from itertools import pairwise
 from typing import NamedTuple
@@ -21,6 +22,7 @@ from scan4mc.core.alphabet import WINDOW
 from scan4mc.core.errors import InputError
 from scan4mc.genome.fasta_index import describe_character
 from scan4mc.genome.fasta_kernel import NUCLEOTIDES
+from scan4mc.genome.window_tables import WindowTable
 
 # A window with a few bases too many is still meant as a window.
 LONGEST_WINDOW = WINDOW + 4
@@ -28,6 +30,9 @@ LONGEST_WINDOW = WINDOW + 4
 _LETTERS = NUCLEOTIDES + NUCLEOTIDES.lower()
 _WORD = re.compile(r'^\s*\d+[.):]?(?=[A-Za-z]{20})|[^\s,;"]+')
 _NUMBER = re.compile(r"\d{1,18}[.):]?")
+_WINDOW_CELL = re.compile(
+    rf'[\t,;][ "]*[ACGTN]{{{WINDOW}}}\b|\b[ACGTN]{{{WINDOW}}}[ "]*[\t,;]', re.IGNORECASE
+)
 _MARK_OF_A_NAME = re.compile(r"[\d_]")
 _USUAL_WIDTHS = (50, 60, 70, 75, 80, 90, 100, 120)
 _SHORTEST_LONG_WORD = 8
@@ -72,6 +77,23 @@ def read_bare_text(text: str, source: str, name: str) -> tuple[list[Record], str
     )
 
 
+def is_window_table(text: str) -> bool:
+    """Whether a cell near the start holds a window, as in a CSV file or in rows copied from a spreadsheet."""
+    return bool(_WINDOW_CELL.search(text[:10_000])) and not text.lstrip().startswith(("@", "<"))
+
+
+def read_window_table(text: str, source: str) -> list[Record]:
+    entries = WindowTable(io.StringIO(text), source, None).entries()
+    for entry in entries:
+        _check_letters(entry.window, source, entry.line)
+    return [Record(" ".join(entry.id.split()), entry.window) for entry in entries]
+
+
+def _check_letters(letters: str, source: str, line: int) -> None:
+    if others := letters.strip(_LETTERS):
+        raise InputError(describe_character(others[0]), source, line)
+
+
 def _is_sequence(word: str) -> bool:
     """A long word may have a few wrong letters, which are then refused rather than taken for a name."""
     if not word.strip("ACGTNacgtn"):
@@ -101,8 +123,7 @@ def _split(line: str, source: str, number: int) -> _Line:
     elif len(sequences) != 1:
         sequences = [word for word in words if not _NUMBER.fullmatch(word)]
     letters = "".join(sequences)
-    if others := letters.strip(_LETTERS):
-        raise InputError(describe_character(others[0]), source, number)
+    _check_letters(letters, source, number)
     used = set(sequences)
     label = next((word for word in words if word not in used), "")
     return _Line(label.rstrip(".):"), letters)

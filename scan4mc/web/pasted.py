@@ -15,7 +15,14 @@ from scan4mc.core.files import open_binary
 from scan4mc.genome.fasta_index import describe_character
 from scan4mc.genome.fasta_kernel import NUCLEOTIDES
 from scan4mc.genome.genbank_records import is_genbank
-from scan4mc.web.bare_text import LONGEST_WINDOW, Record, is_mostly_bases, read_bare_text
+from scan4mc.web.bare_text import (
+    LONGEST_WINDOW,
+    Record,
+    is_mostly_bases,
+    is_window_table,
+    read_bare_text,
+    read_window_table,
+)
 
 # A larger file is not typed by hand, and goes to the scan as it is.
 MAX_TIDIED_BYTES = 20_000_000
@@ -58,10 +65,12 @@ def tidy_upload(path: Path) -> Reading:
             reading = _find_windows(_fasta_records(text))
             if reading.has_only_windows:
                 text = _with_unique_names(text)
+        elif is_window_table(text):
+            records = read_window_table(text, path.name)
+            reading, text = _find_windows(records), _as_fasta(records)
         elif _STARTS_AS_A_LINE_OF_BASES.match(text) and is_mostly_bases(text):
             records, note = read_bare_text(text, path.name, name)
-            reading = _find_windows(records, note)
-            text = _with_unique_names("".join(f">{record.name}\n{record.letters}\n" for record in records))
+            reading, text = _find_windows(records, note), _as_fasta(records)
         elif _LETTERS_OF_ONE_CASE.fullmatch(text) and (other := _NO_NUCLEOTIDE.search(text)):
             raise InputError(describe_character(other[0]), path.name, text.count("\n", 0, other.start()) + 1)
     if text != original:
@@ -111,12 +120,17 @@ def _find_windows(records: list[Record], note: str = "") -> Reading:
     return Reading(note=note)
 
 
+def _as_fasta(records: list[Record]) -> str:
+    return _with_unique_names("".join(f">{record.name}\n{record.letters}\n" for record in records))
+
+
 def _with_unique_names(text: str) -> str:
     """A list of windows may repeat a name or leave one out, which a genome may not."""
     seen: Counter[str] = Counter()
 
     def unique(header: re.Match[str]) -> str:
         name = next(iter(header[1].split()), "window")
+        name = name if name.isprintable() else "window"
         seen[name] += 1
         return f">{name}" if seen[name] == 1 else f">{name}#{seen[name]}"
 

@@ -43,7 +43,7 @@ class SiteTable:
     annotation: Annotation | None
 
     def page(self, view: TableView, offset: int, limit: int) -> tuple[int, list[dict[str, Any]]]:
-        """The number of rows that match, and one page of them. Ties stay in the genome's order."""
+        """Give the number of rows that match, and one page of them. Ties stay in the genome's order."""
         with pa.memory_map(str(self.path)) as file:
             table = pa.ipc.open_file(file).read_all()
             is_call = table["score"].to_numpy() >= np.float32(view.call_score)

@@ -69,7 +69,7 @@ def _values(file: SiteFile, motifs: list[MotifLevels]) -> dict[str, Any]:
         key = (levels.letters, levels.modification, "called")
         rows = [row for row in found if (row["motif"], row["modification"], row["status"]) == key]
         places = {row["position"] for row in rows}
-        motif = Motif(levels.letters, *places, levels.modification) if len(places) == 1 else None
+        motif = Motif(levels.letters, places.pop(), levels.modification) if len(places) == 1 else None
         lines.append(
             MeasuredMotif(
                 levels,

@@ -29,12 +29,12 @@ class Contexts:
             raise self._mismatch(f"it has {bases:,} bases in all, not {scan.summary.bases:,}")
 
     def windows(self, rows: SiteRows, wanted: NDArray[np.bool_]) -> Windows:
-        """The windows of the wanted rows."""
+        """Check every row against the genome, and give the windows of the wanted ones."""
         edges = rows.run_edges
         names = rows.chrom.take(edges[:-1]).dictionary_decode().to_pylist()
         records = np.array([self._record(name) for name in names], np.int64)
         runs = Regions(records, rows.start[edges[:-1]], rows.start[edges[1:] - 1] + 1)
-        # Where each row stands once the runs' stretches are put end to end, as chunks put them.
+        # Chunks put the runs' stretches end to end, and these are the rows' places along that line.
         places = rows.start + np.repeat(np.cumsum(runs.end - runs.start) - runs.end, np.diff(edges))
         expected = _bases_on_plus_strand(rows)
         parts, done = [], 0

@@ -44,7 +44,7 @@ class Track:
         self._counts += np.bincount(cells, minlength=self._counts.size).reshape(self._counts.shape)
 
     def binned(self, width: int, bins: int) -> NDArray[np.int64]:
-        """counts[bin, kind], where `width` is a multiple of the track's own. The last bin takes the rest."""
+        """Count by bin and kind, with the rest in the last bin. `width` is a multiple of the track's own."""
         used = np.flatnonzero(self._counts.any(axis=1))
         counts = np.zeros((bins, len(KINDS)), np.int64)
         np.add.at(counts, np.minimum(used * self.width // width, bins - 1), self._counts[used])
