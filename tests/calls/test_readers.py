@@ -174,6 +174,8 @@ def test_microbemods_sites_count_from_0_and_their_percent_is_a_fraction(read, se
     [
         *((name, "4mC") for name in ("m4C", "21839,CCGG,0", "site_7", ".", "100234", "modified_base")),
         *((name, "5mC") for name in ("m", "m,CG,0", "5mC_CCWGG", "5-methylcytosine", "site3|m5C", "27551")),
+        *((name, "5mC") for name in ("5mCG", "5mCpG", "5meC", "m5dC", "C+m", "m_CCWGG", "m:CG:0")),
+        *((name, "4mC") for name in ("N4mC", "C+21839", "m_17", "chr_CCGG")),
     ],
 )
 def test_a_beds_name_may_be_any_tools_word(read, name, modification):
@@ -293,6 +295,10 @@ WHOLE_PILEUP = "".join(pileup_row(SEQUENCE, at, 3) for at in SITES)
         (CLEAN[BED] + "chr\t5\t5\tx\t0\t+\n", r"line 41: .*end = start \+ 1"),
         (CLEAN[BED] + "chr\t5\t6\tx\t0\t.\n", "line 41: the strand"),
         (CLEAN[BED].replace("4mC", "x").replace("\n", "\t5mC\n"), "column 7 .* type of modification"),
+        (CLEAN[BED].replace("4mC", "5hmCG"), "no usable row: 40 of another modification"),
+        (CLEAN[BED].replace("4mC", "h_CG"), "no usable row: 40 of another modification"),
+        (CLEAN[BED].replace("4mC", "76792"), "no usable row: 40 of another modification"),
+        (CLEAN[BED].replace("4mC", "5mCG_5hmCG"), "no usable row: 40 of a code .* merges"),
         (CLEAN[BED].replace("\n", "\t0.05\n"), "column 7 .* how far"),
         (CLEAN[BED].replace("+\n", "+\t3.33\n").replace("-\n", "-\t93.33\n"), "column 7 .* how far"),
         (CLEAN[BED].replace("\n", "\tCCGG\tunmethylated\n"), "column 8 .* how far"),
