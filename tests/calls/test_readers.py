@@ -308,6 +308,7 @@ WHOLE_PILEUP = "".join(pileup_row(SEQUENCE, at, 3) for at in SITES)
         ),
         (CLEAN[BEDMETHYL][:-14], "line 40: .*cut short"),
         (CLEAN[BEDMETHYL].replace("100.00", "nan"), "percentage in column 11"),
+        (pileup_row(SEQUENCE, SITES[0], 90).replace("90.00", "0.90"), "line 1: column 11 is the fraction"),
         (CLEAN[BEDMETHYL].replace("21839", "C"), "no usable row: 40 .*--combine-mods"),
         (CLEAN[BEDMETHYL].replace("21839", "."), "no usable row: 40 .*not a known name"),
         (CLEAN[BEDMETHYL].replace("21839", "21839,-,C"), "line 1: .*pileup-hemi"),

@@ -9,14 +9,14 @@ from scan4mc.core.motifs import is_iupac, reverse_complement_letters
 from scan4mc.core.tables import Header, find_header, read_rows
 from scan4mc.genome.bed import BedLayout
 from scan4mc.methylome.calls.bed import bed_blocks
-from scan4mc.methylome.calls.columns import Flags, Integers, LineBlock, cut_blocks
+from scan4mc.methylome.calls.columns import Flags, Integers, LineBlock, Numbers, cut_blocks
 from scan4mc.methylome.calls.rows import NO_TYPE, RowBatch, RowVerdict, judge_levels, types_and_verdicts
 from scan4mc.methylome.calls.settings import CallSettings
 from scan4mc.methylome.calls.type_names import meaning_of_type
 
 CODE, COVERAGE, PERCENT = 3, 9, 10
 
-_STRAND, _READS_WITH_OTHER_BASE = 5, 16
+_STRAND, _MODIFIED_READS, _READS_WITH_OTHER_BASE = 5, 11, 16
 # Where this many times more reads have another base, the few that were counted are read errors.
 _DWARFED = 4
 _SITE_TITLES = {
@@ -39,6 +39,8 @@ def read_bedmethyl(
         verdict[verdict == RowVerdict.UNTYPED] = RowVerdict.UNKNOWN_TYPE
         coverage = block.figures(COVERAGE, "coverage in column 10")
         percent = block.figures(PERCENT, "percentage in column 11", 100, may_lack=coverage == 0)
+        if len(layout.first_row.fields) > _MODIFIED_READS and not (percent > 1).any():
+            _refuse_fractions(block, percent, coverage)
         # Without rounding, 7.0 / 100 would not be 0.07.
         level = np.round(percent / 100, 9)
         judge_levels(verdict, level, coverage, settings)
@@ -51,6 +53,15 @@ def read_bedmethyl(
         yield RowBatch(
             block.lines, chroms, chrom, position, minus, types, verdict, level, coverage, partner=partner
         )
+
+
+def _refuse_fractions(block: LineBlock, percent: Numbers, coverage: Numbers) -> None:
+    """Fractions that were read as percentages would make every base unmodified."""
+    modified = block.figures(_MODIFIED_READS, "N_mod in column 12", may_lack=np.ones(len(block), bool))
+    block.refuse(
+        (modified > 0) & (modified == np.rint(percent * coverage)),
+        "column 11 is the fraction of reads modified, and bedMethyl has a percentage. Multiply it by 100.",
+    )
 
 
 def _refuse_strand_patterns(block: LineBlock, labels: list[str], label: np.ndarray) -> None:
