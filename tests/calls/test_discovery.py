@@ -161,6 +161,13 @@ def test_untyped_rows_count_for_the_motif_that_they_lie_on(read):
     assert [(str(row.as_motif), row.fraction) for row in rows] == [("CGCG:1:4mC", 1), ("CCWGG:2:5mC", 1)]
 
 
+def test_a_motif_with_no_typed_call_is_typed_by_its_base_with_a_note(read):
+    sequence = GENOME[:20_000]
+    rows = [gff_row(sequence, at, "m6A") for at in sites_of(sequence, "GATC:2")]
+    rows += [gff_row(sequence, at, "modified_base") for at in sites_of(sequence, "CCGG:1")]
+    assert "no call there has a type: CCGG:1:4mC." in str(search(read(rows, sequence)))
+
+
 @pytest.mark.parametrize(
     ("genome", "calls", "motifs"),
     [

@@ -61,6 +61,7 @@ def find_motifs(
             groups = search_organism(calls, records, min_called, threads)
             found = list(_from_groups(calls, name, groups))
             notes += _describe_groups(calls, name, groups, wanted)
+            notes += _describe_untyped(calls, found, wanted)
             methylomes += [set(group.called) for group in groups]
         findings += sorted(found, key=lambda each: (not each.row.is_called, -each.row.called, each.row.motif))
 
@@ -155,6 +156,16 @@ def _describe_uncalled(rows: Sequence[TableMotif], wanted: Sequence[str]) -> lis
         str(row.motif) if row.fraction is None else f"{row.motif} ({row.fraction:.2f})" for row in uncalled
     ]
     return [f"Left out as weak or under --min-fraction: {in_brief(names)}."] if names else []
+
+
+def _describe_untyped(calls: Calls, findings: list[_Finding], wanted: Sequence[str]) -> list[str]:
+    names = []
+    for row, records in findings:
+        if row.is_called and row.modification in wanted and calls.count([State.UNTYPED], row.modification):
+            track, sites = calls.tracks[row.modification], calls.genome.motif_sites_on(row.as_motif, records)
+            if not track.are(sites, [State.CALLED]).any():
+                names.append(row.label)
+    return [f"Typed by the base alone, since no call there has a type: {in_brief(names)}."] if names else []
 
 
 def _describe_groups(
