@@ -65,6 +65,12 @@ def test_silent_enzymes_and_motifs_without_one_are_listed(read):
     assert "does not measure: chr:4001-4900(+)" in str(report)
 
 
+def test_a_trained_model_names_the_gene_behind_each_motif(files, cli, tmp_path):
+    arguments = files(GENOME, ROWS)
+    cli("train", *arguments, "-o", tmp_path / "strain.model")
+    assert "chr:1-900(+) like M.Syn0" in cli(arguments[0], "--model", tmp_path / "strain.model").stderr
+
+
 def test_a_genome_too_large_for_a_microbe_gets_motifs_without_enzymes(read, monkeypatch):
     monkeypatch.setattr(genes, "MAX_MICROBE_BASES", 1000)
     report = find_motifs(read(bed_rows(GENOME, CALLED), GENOME))

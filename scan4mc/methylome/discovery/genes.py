@@ -31,14 +31,14 @@ def link_enzymes(
     for enzyme in predict_enzymes(calls.genome, organisms, classifier=classifier, threads=threads):
         enzymes_of_bin[enzyme.bin].append(enzyme)
 
-    active: set[Enzyme] = set()
+    makers = {}
+    for (motif, name), records in report.records.items():
+        own = [enzyme for enzyme in enzymes_of_bin[name] if calls.genome.index_of(enzyme.chrom) in records]
+        makers[motif, name] = _makers(motif, own)
+    active = {enzyme for enzymes in makers.values() for enzyme in enzymes}
 
     def linked(row: FoundMotif) -> FoundMotif:
-        records = report.records[row.as_motif, row.bin]
-        own = [enzyme for enzyme in enzymes_of_bin[row.bin] if calls.genome.index_of(enzyme.chrom) in records]
-        makers = _makers(row.as_motif, own)
-        active.update(makers)
-        return row._replace(enzyme="; ".join(map(name_enzyme, makers)) or None)
+        return row._replace(enzyme="; ".join(map(name_enzyme, makers[row.as_motif, row.bin])) or None)
 
     motifs, others = list(map(linked, report.motifs)), list(map(linked, report.others))
     silent, unmeasured = [], []
@@ -55,7 +55,7 @@ def link_enzymes(
         notes.append(
             f"Enzymes whose modification or motif the file does not measure: {in_brief(unmeasured)}."
         )
-    return replace(report, motifs=motifs, others=others, silent=silent, notes=notes)
+    return replace(report, motifs=motifs, others=others, silent=silent, notes=notes, makers=makers)
 
 
 def _microbes(calls: Calls) -> Organisms:

@@ -60,6 +60,10 @@ class MotifReport:
         default_factory=dict, compare=False, repr=False
     )
     """The records on which each motif of each bin holds."""
+    makers: dict[tuple[Motif, str | None], list[Enzyme]] = field(
+        default_factory=dict, compare=False, repr=False
+    )
+    """The genes behind each motif of each bin, if genes were looked for."""
     is_mixed: bool = False
     """Whether the called motifs are those of several organisms, of which none has them all."""
 
@@ -98,7 +102,8 @@ def name_enzyme(enzyme: Enzyme) -> str:
 
 
 def describe_enzyme(enzyme: Enzyme) -> str:
-    return f"{name_enzyme(enzyme)}: {' and '.join(map(str, enzyme.motifs))} ({enzyme.status})"
+    doubt = "" if enzyme.is_called else f" ({enzyme.status})"
+    return f"{name_enzyme(enzyme)}: {' and '.join(map(str, enzyme.motifs))}{doubt}"
 
 
 def in_brief(items: list[str], most: int = _MOST_LISTED) -> str:

@@ -1,9 +1,8 @@
 """A model that is the motifs of a lab's calls, and calls their sites and nothing else."""
 
-from collections.abc import Sequence
-
 from scan4mc.methylome.calls.calls import Calls, State
 from scan4mc.methylome.discovery import FoundMotif, MotifReport
+from scan4mc.methylome.discovery.genes import link_enzymes
 from scan4mc.methylome.discovery.report import in_brief
 from scan4mc.models.motif_model import motif_model
 from scan4mc.models.motifs import LOWEST_MOTIF_SCORE, MotifEntry, MotifScorer
@@ -24,11 +23,18 @@ _NO_FIGURE_FROM_FEW_SITES = (
 
 
 def train_on_motifs(
-    calls: Calls, report: MotifReport, positives: PositiveStates, blocks: GenomeBlocks | None, seed: int
+    calls: Calls,
+    report: MotifReport,
+    positives: PositiveStates,
+    blocks: GenomeBlocks | None,
+    seed: int,
+    threads: int | None,
 ) -> Training:
     """`report` is that of a motif table, with no `blocks`, or that of the blocks that are not held out."""
-    called = [row for row in report.motifs if row.is_called]
-    entries, others = (_entries(calls, rows) for rows in (called, report.others))
+    linked = link_enzymes(calls, report, None, threads)
+    called = [row for row in linked.motifs if row.is_called]
+    entries = [_entry(calls, linked, row) for row in called]
+    others = [_entry(calls, linked, row) for row in linked.others if row.is_called]
     provenance = {**calls_provenance(calls), "motifs": [row._asdict() for row in called]}
     notes = []
     if weak := [row.label for row in report.motifs if not row.is_called]:
@@ -52,12 +58,15 @@ def train_on_motifs(
     return Training(model, held_out, called, notes)
 
 
-def _entries(calls: Calls, rows: Sequence[FoundMotif]) -> list[MotifEntry]:
-    return [
-        MotifEntry(row.as_motif, row.fraction, "calls" if calls.table is None else "table")
-        for row in rows
-        if row.is_called
-    ]
+def _entry(calls: Calls, report: MotifReport, row: FoundMotif) -> MotifEntry:
+    makers = report.makers.get((row.as_motif, row.bin), [])
+    return MotifEntry(
+        row.as_motif,
+        row.fraction,
+        "calls" if calls.table is None else "table",
+        genes=tuple(enzyme.locus for enzyme in makers),
+        nearest=tuple(enzyme.nearest for enzyme in makers),
+    )
 
 
 def _measure(scorer: MotifScorer, blocks: GenomeBlocks, positives: PositiveStates) -> Performance | None:

@@ -46,7 +46,7 @@ def train_on_calls(
         report = find_motifs(seen, modification=modification, enzymes=False, threads=threads)
         _refuse_a_mixture(calls, report)
         if any(row.is_called for row in report.motifs):
-            return train_on_motifs(calls, report, positives, blocks, seed)
+            return train_on_motifs(calls, report, positives, blocks, seed, threads)
         # Beside real motifs of another modification, the remaining calls are its artefacts and errors.
         if blocks is None or wanted != (DEFAULT_MODIFICATION,) or any(row.is_called for row in report.others):
             raise InputError(
