@@ -61,7 +61,7 @@ def evaluate_on_calls(model: Model, calls: Calls, *, threads: int | None = None)
                 f"there is no {missing} among {where}. Rows: {calls.report.describe_rows()}.",
                 calls.report.source,
             )
-    if _is_circular(model, calls):
+    if _is_its_own_table(model, calls):
         where = (
             "the sites of a motif table of the genome whose table made the model, so this is no test of it"
         )
@@ -69,7 +69,7 @@ def evaluate_on_calls(model: Model, calls: Calls, *, threads: int | None = None)
     return CallsEvaluation(**asdict(overall), by_motif=_recall_by_motif(model, calls, tested, threads))
 
 
-def _is_circular(model: Model, calls: Calls) -> bool:
+def _is_its_own_table(model: Model, calls: Calls) -> bool:
     made_from = model.info.provenance.get("calls", {})
     both_tables = calls.table is not None and made_from.get("format") == MOTIF_TABLE
     return both_tables and made_from.get("genome_sha256") == calls.genome.checksum()
@@ -85,5 +85,9 @@ def _recall_by_motif(model: Model, calls: Calls, tested: Calls, threads: int | N
             sample = sites[:: len(sites) // sample_size(model.scorer) + 1]
             if len(scores := score_sites(model.scorer, part, row.modification, sample)):
                 recall = float(np.mean(scores >= model.call_score))
-                rows.append(MotifRecall(*row[:2], row.modification, row.bin, row.status, len(scores), recall))
+                rows.append(
+                    MotifRecall(
+                        row.motif, row.position, row.modification, row.bin, row.status, len(scores), recall
+                    )
+                )
     return rows

@@ -98,7 +98,7 @@ def refuse_call_options(args: argparse.Namespace) -> None:
 def train_on_chosen_calls(args: argparse.Namespace, genome: str, **options: Any) -> "Training":
     from scan4mc.training.own_calls import train_on_calls
 
-    options = {"modification": args.modification, "threads": getattr(args, "threads", None), **options}
+    options = {"modification": args.modification, "threads": args.threads, **options}
     return train_on_calls(chosen_calls(args, genome), **options)
 
 
@@ -109,7 +109,7 @@ def evaluate_on_chosen_calls(args: argparse.Namespace, genome: str, model: "Mode
 
     if args.modification is not None:
         model = with_modifications(model, wanted_modifications(args.modification))
-    found = evaluate_on_calls(model, chosen_calls(args, genome), threads=getattr(args, "threads", None))
+    found = evaluate_on_calls(model, chosen_calls(args, genome), threads=args.threads)
     tell(args, f"Measured on {found.measured_on}.\n{found.describe_motifs()}")
     if not found.better_than_chance:
         tell(args, "The model is no better than chance on these calls. `scan4mc train` fits one to them.")

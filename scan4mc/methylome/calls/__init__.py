@@ -1,1 +1,1 @@
-"""A lab's own 4mC calls: one parser a format, and what they say about each cytosine of a genome."""
+"""Reading a lab's own calls, in any maker's format, into a state for each C and each A of a genome."""

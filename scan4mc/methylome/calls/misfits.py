@@ -11,20 +11,22 @@ from scan4mc.core.modifications import MODIFICATIONS
 from scan4mc.genome.sites import Positions, windows_at
 from scan4mc.methylome.calls.columns import Flags, Integers
 from scan4mc.methylome.calls.joined_genome import JoinedGenome
-from scan4mc.methylome.calls.rows import NO_TYPE, REASONS, RowBatch, RowVerdict, is_among
+from scan4mc.methylome.calls.rows import (
+    NO_TYPE,
+    REASONS,
+    SET_ASIDE,
+    TYPE_NUMBERS,
+    RowBatch,
+    RowVerdict,
+    is_among,
+)
 from scan4mc.methylome.calls.type_names import TYPE_OF_BASE
 
 MISFITS = (RowVerdict.UNKNOWN_NAME, RowVerdict.PAST_END, RowVerdict.WRONG_BASE, RowVerdict.OTHER_CONTEXT)
-FOREIGN_TYPES = (RowVerdict.OTHER_TYPE, RowVerdict.MERGED_TYPES, RowVerdict.UNKNOWN_TYPE)
 
-# A pileup has thin rows on any base, wherever a few reads have a C or an A by mistake.
-_NOT_CHECKED = (*FOREIGN_TYPES, RowVerdict.LOW_COVERAGE, RowVerdict.READ_ERRORS)
 _BASE_OF_TYPE = np.array([*(modification.base_code for modification in MODIFICATIONS.values()), -1])
 _TYPE_OF_CODE = np.array(
-    [
-        list(MODIFICATIONS.values()).index(TYPE_OF_BASE[base]) if base in TYPE_OF_BASE else NO_TYPE
-        for base in "ACGTN"
-    ]
+    [TYPE_NUMBERS[TYPE_OF_BASE[base].name] if base in TYPE_OF_BASE else NO_TYPE for base in "ACGTN"]
 )
 
 # Each is a shift, whether the strands are swapped, and the cause if the rows fit after that.
@@ -93,7 +95,7 @@ class MisfitCounter:
         self._first: dict[RowVerdict, tuple[RowBatch, int]] = {}
 
     def add(self, rows: RowBatch, fit: RowFit) -> None:
-        checked = ~is_among(rows.verdict, _NOT_CHECKED)
+        checked = ~is_among(rows.verdict, SET_ASIDE)
         self._rows += np.bincount(fit.problem[checked], minlength=len(self._rows))
         self._reads += np.bincount(fit.problem, _weights(rows), minlength=len(self._rows))
         for verdict in MISFITS:
@@ -131,7 +133,7 @@ class MisfitCounter:
 
 
 def _weights(rows: RowBatch) -> np.ndarray:
-    checked = ~is_among(rows.verdict, _NOT_CHECKED)
+    checked = ~is_among(rows.verdict, SET_ASIDE)
     # PacBio's coverage is that of the place. Only a pileup's counts the reads that have the row's base.
     if rows.coverage is None or rows.qv is not None:
         return checked.astype(float)

@@ -13,8 +13,8 @@ from scan4mc.genome.sites import Positions
 from scan4mc.methylome.calls.calls import LEVEL_STEPS, CallTrack, State
 from scan4mc.methylome.calls.columns import Flags, Integers, Numbers
 from scan4mc.methylome.calls.joined_genome import JoinedGenome
-from scan4mc.methylome.calls.misfits import FOREIGN_TYPES, MisfitCounter, fit_rows
-from scan4mc.methylome.calls.rows import NO_TYPE, RowBatch, RowVerdict, is_among
+from scan4mc.methylome.calls.misfits import MisfitCounter, fit_rows
+from scan4mc.methylome.calls.rows import NO_TYPE, SET_ASIDE, TYPE_NUMBERS, RowBatch, RowVerdict, is_among
 
 _STATE_OF_VERDICT = np.zeros(max(RowVerdict) + 1, np.uint8)
 _STATE_OF_VERDICT[RowVerdict.CALL] = State.CALLED
@@ -67,11 +67,7 @@ class Placement:
             ]
             self._store(rows, partner, fit.type, np.where(is_pair, states, 0))
 
-        # These rows would not have been used wherever they lay, so that is the reason to give.
-        is_set_aside = is_among(
-            rows.verdict, (*FOREIGN_TYPES, RowVerdict.LOW_COVERAGE, RowVerdict.READ_ERRORS)
-        )
-        verdict = np.where((problem == 0) | is_set_aside, rows.verdict, problem)
+        verdict = np.where((problem == 0) | is_among(rows.verdict, SET_ASIDE), rows.verdict, problem)
         verdict[is_repeat] = RowVerdict.REPEATED
         cells = np.ravel_multi_index((fit.type, verdict), self.tally.shape)
         self.tally += np.bincount(cells, minlength=self.tally.size).reshape(self.tally.shape)
@@ -88,7 +84,7 @@ class Placement:
 
     def mark(self, modification: str, sites: Positions, state: State) -> None:
         """Raise these sites to a state without a row, as a motif table does."""
-        states = self._states[list(MODIFICATIONS).index(modification)]
+        states = self._states[TYPE_NUMBERS[modification]]
         states[sites] = np.maximum(states[sites], state.value)
 
     def drop_unsequenced(self) -> int:
@@ -105,7 +101,7 @@ class Placement:
     def tracks(self, modifications: Iterable[str], without_a_row: State) -> dict[str, CallTrack]:
         tracks = {}
         for name in modifications:
-            place, base = list(MODIFICATIONS).index(name), MODIFICATIONS[name].base_code
+            place, base = TYPE_NUMBERS[name], MODIFICATIONS[name].base_code
             states = self._states[place]
             is_site = (self.genome.joined == base) | (self.genome.joined == T - base)
             np.maximum(

@@ -19,7 +19,7 @@ from scan4mc.methylome.calls.formats import BED, BEDMETHYL, GFF, MOTIF_TABLE, op
 from scan4mc.methylome.calls.joined_genome import JoinedGenome
 from scan4mc.methylome.calls.motif_table import MotifTable, TableMotif, parse_motif_table
 from scan4mc.methylome.calls.placement import Placement
-from scan4mc.methylome.calls.rows import REASONS, USABLE, RowVerdict
+from scan4mc.methylome.calls.rows import REASONS, TYPE_NUMBERS, USABLE, RowVerdict
 from scan4mc.methylome.calls.settings import CallSettings
 from scan4mc.methylome.calls.type_names import NOTE_ON_BASES, TYPE_OF_BASE
 
@@ -182,7 +182,7 @@ def _unusable(tally: np.ndarray, tracks: dict[str, CallTrack]) -> dict[str, str]
     for place, (name, modification) in enumerate(MODIFICATIONS.items()):
         counts = tally[place].copy()
         # A row that names no one modification is counted under the usual one of its base, and may be any.
-        usual = list(MODIFICATIONS).index(TYPE_OF_BASE[modification.base].name)
+        usual = TYPE_NUMBERS[TYPE_OF_BASE[modification.base].name]
         counts[RowVerdict.MERGED_TYPES] = tally[usual, RowVerdict.MERGED_TYPES]
         counts[RowVerdict.OTHER_TYPE] = 0
         if name not in tracks and counts.any():

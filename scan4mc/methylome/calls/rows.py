@@ -46,6 +46,16 @@ USABLE = (
     RowVerdict.UNDETECTED,
 )
 
+# These rows are not used wherever they lie, so they need not fit the genome. A pileup has thin rows on any
+# base, wherever a few reads have a C or an A by mistake.
+SET_ASIDE = (
+    RowVerdict.LOW_COVERAGE,
+    RowVerdict.READ_ERRORS,
+    RowVerdict.OTHER_TYPE,
+    RowVerdict.MERGED_TYPES,
+    RowVerdict.UNKNOWN_TYPE,
+)
+
 REASONS = {
     RowVerdict.CALL: "used as {modification}",
     RowVerdict.UNTYPED: "of no identified type, used for the motif that they lie on",
@@ -68,8 +78,9 @@ REASONS = {
     RowVerdict.REPEATED: "repeats of another call",
 }
 
-NO_TYPE = len(MODIFICATIONS)
-"""A row's type is the place of its modification in MODIFICATIONS, or this. Its base then decides."""
+TYPE_NUMBERS = {name: number for number, name in enumerate(MODIFICATIONS)}
+NO_TYPE = len(TYPE_NUMBERS)
+"""The type of a row that names no modification. Its base then decides."""
 
 _VERDICT_OF_UNUSUAL = {
     Unusual.UNTYPED: RowVerdict.UNTYPED,
@@ -109,7 +120,7 @@ def types_and_verdicts(
     pairs = []
     for meaning in meanings:
         if isinstance(meaning, Modification):
-            pairs.append((list(MODIFICATIONS).index(meaning.name), RowVerdict.CALL))
+            pairs.append((TYPE_NUMBERS[meaning.name], RowVerdict.CALL))
         else:
             pairs.append((NO_TYPE, RowVerdict.CALL if meaning is None else _VERDICT_OF_UNUSUAL[meaning]))
     types, verdicts = np.array(pairs, np.int64).T

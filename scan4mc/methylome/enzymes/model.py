@@ -113,9 +113,11 @@ def specificity_subunits(enzymes: list[KnownEnzyme]) -> Integers:
     )
 
 
-def load_enzyme_model(path: StrPath | None = None) -> EnzymeModel:
-    """A model that `fit_enzyme_model` made, or with no path the one that ships."""
-    return _shipped_model() if path is None else _read_model(path)
+def load_enzyme_model(source: EnzymeModel | StrPath | None = None) -> EnzymeModel:
+    """A model that `fit_enzyme_model` made, or its file. By default it is the one that ships."""
+    if isinstance(source, EnzymeModel):
+        return source
+    return _shipped_model() if source is None else _read_model(source)
 
 
 @functools.cache

@@ -38,7 +38,7 @@ def predict_enzymes(
     threads: int | None = None,
 ) -> list[Enzyme]:
     """Every methyltransferase gene, in genome order. Records that belong to no organism are skipped."""
-    model = classifier if isinstance(classifier, EnzymeModel) else load_enzyme_model(classifier)
+    model = load_enzyme_model(classifier)
     threads = threads or usable_cores()
     records = np.flatnonzero(organisms.of_record != NO_ORGANISM)
     is_mycoplasma = uses_mycoplasma_code(

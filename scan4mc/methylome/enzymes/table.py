@@ -44,7 +44,7 @@ def find_enzymes(
     """Every methyltransferase gene of a bacterium or archaeon, or only those of one `modification`."""
     wanted = wanted_modifications(ALL_MODIFICATIONS if modification is None else modification)
     threads = None if threads is None else as_whole_number("threads", threads)
-    model = enzyme_model if isinstance(enzyme_model, EnzymeModel) else load_enzyme_model(enzyme_model)
+    model = load_enzyme_model(enzyme_model)
     with open_microbes(genome, bins, as_flag("per_record", per_record)) as (opened, organisms):
         opened.circular |= as_flag("circular", circular)
         enzymes = predict_enzymes(opened, organisms, classifier=model, threads=threads)

@@ -26,7 +26,7 @@ _MAX_CONFIDENCE = 0.99
 _MIN_BITS, _MIN_PALINDROME_BITS = 6, 4
 
 
-class Verdict(NamedTuple):
+class GeneVerdict(NamedTuple):
     nearest: KnownEnzyme
     status: Status
     modification: str | None
@@ -44,10 +44,10 @@ def is_listed(gene: Gene, close: list[Gene]) -> bool:
     )
 
 
-def judge(model: EnzymeModel, gene: Gene, neighbours: list[str]) -> Verdict:
+def judge(model: EnzymeModel, gene: Gene, neighbours: list[str]) -> GeneVerdict:
     possible = ("6mA",) if gene.enzyme_type == TYPE_I_SPECIFICITY else catalysed_modifications(gene.protein)
     status = Status.SUBUNIT if gene.enzyme_type == TYPE_I_METHYLASE else Status.UNKNOWN
-    verdict = Verdict(model.enzymes[gene.nearest], status, next(iter(possible), None))
+    verdict = GeneVerdict(model.enzymes[gene.nearest], status, next(iter(possible), None))
     if guess := _guess(model, gene, possible or ANY_MODIFICATION, neighbours):
         verdict = _with_guess(model, verdict, guess)
 
@@ -72,7 +72,7 @@ def _guess(model: EnzymeModel, gene: Gene, possible: tuple[str, ...], neighbours
     return None if guess and is_partial and guess.kind == "changeable" else guess
 
 
-def _with_guess(model: EnzymeModel, verdict: Verdict, guess: Guess) -> Verdict:
+def _with_guess(model: EnzymeModel, verdict: GeneVerdict, guess: Guess) -> GeneVerdict:
     confidence = guess.confidence(model.calibration)
     if confidence < _MIN_SHOWN_CONFIDENCE:
         return verdict
@@ -81,7 +81,7 @@ def _with_guess(model: EnzymeModel, verdict: Verdict, guess: Guess) -> Verdict:
         note = f"likely recognises {source.site}, whose modified base is not known"
         return verdict._replace(nearest=source, note=note) if is_likely and source.site else verdict
     status = Status.CALLED if is_likely else Status.UNCERTAIN
-    named = Verdict(
+    named = GeneVerdict(
         source, status, guess.motifs[0].modification, guess.motifs, round(min(confidence, _MAX_CONFIDENCE), 3)
     )
     if source.enzyme_type == RESTRICTION:
