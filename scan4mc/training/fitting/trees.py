@@ -96,8 +96,8 @@ def export(ensemble: Ensemble, columns: Sequence[Column]) -> Forest:
     boosted = isinstance(ensemble, GradientBoostingClassifier)
     return Forest(
         inputs=len(columns),
-        columns=tests["column"].astype(np.int32),
-        thresholds=tests["threshold"].astype(np.float32),
+        columns=tests["column"].copy(),
+        thresholds=tests["threshold"].copy(),
         nodes=nodes,
         leaves=values[~splits].astype(np.float32),
         scale=ensemble.learning_rate if boosted else 1 / len(trees),
@@ -108,9 +108,10 @@ def export(ensemble: Ensemble, columns: Sequence[Column]) -> Forest:
 
 def _merged_tests(
     columns: Sequence[Column], features: NDArray[np.intp], thresholds: NDArray[np.float64]
-) -> NDArray[np.record]:
+) -> NDArray[np.void]:
     """For each split, an equivalent test on the output of a node. Equivalent tests come out equal."""
-    merged = np.rec.fromarrays([features, _rounded_down(thresholds)], names="column,threshold")
+    merged = np.empty(len(features), [("column", np.int32), ("threshold", np.float32)])
+    merged["column"], merged["threshold"] = features, _rounded_down(thresholds)
     first_use: dict[tuple[Node, int], int] = {}
     denominators_of = functools.cache(_denominators)
     for index, (node, number, factor) in enumerate(columns):
