@@ -38,26 +38,32 @@ def _continues(model: EnzymeModel, pieces: list[Gene], gene: Gene) -> bool:
         gene.start - pieces[-1].end <= _MAX_BASES_BETWEEN_PIECES
         and not pieces[-1].lacks_end
         and all(len(piece.hits.shared_positions(nearest)) >= _MIN_PIECE_SEEDS for piece in together)
-        and sum(len(piece.protein) for piece in together) <= _MAX_JOINED_SHARE * model.enzymes[nearest].length
+        and _codons_covered(together) <= _MAX_JOINED_SHARE * model.enzymes[nearest].length
         and sum(bool(catalysed_modifications(piece.protein)) for piece in together) <= 1
     )
 
 
+def _codons_covered(pieces: list[Gene]) -> int:
+    """Overlaps count once. In DNA that is rich in G and C, a shifted frame can run on to the gene's end."""
+    return len(set().union(*(range(piece.start, piece.end) for piece in pieces))) // 3
+
+
 def _assessed(model: EnzymeModel, pieces: list[Gene]) -> Gene:
     gene = max(pieces, key=lambda piece: len(piece.protein))
+    start, end = pieces[0].start, pieces[-1].end
     if len(pieces) > 1 and not _is_most_of_gene(gene, pieces):
         protein = "".join(piece.protein for piece in pieces)
         return replace(
             gene,
-            start=pieces[0].start,
-            end=pieces[-1].end,
+            start=start,
+            end=end,
             protein=protein,
             hits=model.proteins.search(protein),
             length_share=sum(piece.length_share for piece in pieces),
             damage=f"in {len(pieces)} pieces",
         )
     if len(pieces) > 1:
-        gene = replace(gene, start=pieces[0].start, end=pieces[-1].end, remark="interrupted near one end")
+        gene = replace(gene, start=start, end=end, remark="interrupted near one end")
     if gene.is_cut_off:
         return replace(gene, remark="runs into a gap or the end of its record")
     if gene.damage:
@@ -80,8 +86,8 @@ def _is_most_of_gene(main: Gene, pieces: list[Gene]) -> bool:
     """
     if any(piece.start < main.start and (main.start - piece.start) % 3 == 0 for piece in pieces):
         return False
-    share = main.length_share
-    if main is not pieces[-1]:
-        # After a frameshift a protein can run on for long before it meets a stop.
-        share *= main.hits.shared_positions(main.nearest).max(initial=0) / len(main.protein)
-    return share >= MIN_WHOLE_SHARE
+    # A frame can be open far before a gene and far beyond a frameshift, so only the part that matches counts.
+    matched, length = main.hits.shared_positions(main.nearest), len(main.protein)
+    first = matched.min(initial=length)
+    last = length if main is pieces[-1] else matched.max(initial=0)
+    return bool(main.length_share * (last - first) / length >= MIN_WHOLE_SHARE)

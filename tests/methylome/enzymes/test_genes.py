@@ -3,6 +3,7 @@ from Bio.Seq import reverse_complement
 
 from scan4mc.methylome.enzymes import batches
 from tests.methylome.enzymes.synthetic import (
+    CODONS,
     PROTEINS,
     coding,
     contig,
@@ -69,6 +70,22 @@ def test_a_broken_gene_is_listed_once_and_not_called(find, gene):
     [row] = find(contig(gene))
     assert (row.status, row.confidence, row.nearest, row.start) == ("broken", None, "M.SynI", 600)
     assert row.note
+
+
+@pytest.mark.parametrize("inserted", ["C", "CC"])
+def test_a_frameshift_breaks_a_gene_even_if_the_shifted_frames_have_no_stop(find, inserted):
+    # With the codons that are richest in C and G, the other frames stay open, as they do in Halobacterium.
+    codons = [
+        max(CODONS[residue], key=lambda codon: [*map("ATGC".index, codon[::-1])]) for residue in PROTEIN
+    ]
+    gene = "".join(codons) + "TAA"
+    assert called(find(contig(gene))) == ["GGATCC:5:4mC"]
+    assert statuses(find(contig(gene[:540] + inserted + gene[540:]))) == ["broken"]
+
+
+def test_an_open_frame_before_a_broken_gene_does_not_make_up_for_its_length(find):
+    upstream = coding("M" + random_protein("upstream", 60))[:-3]
+    assert statuses(find(contig(upstream + GENE[:630] + "TAA" + GENE[633:]))) == ["broken"]
 
 
 def test_a_gene_that_lost_only_its_tail_is_called(find):
