@@ -106,7 +106,7 @@ def run_as_program() -> int:
         if signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, _terminate)
     # Collecting while numba loads, and again at exit, would be a quarter of a short run.
-    gc.set_threshold(100_000)
+    gc.set_threshold(400_000)
     status = main()
     gc.freeze()
     return status

@@ -24,7 +24,10 @@ def append_sites(codes: Codes, first: int, last: int, wanted: int, sites: Positi
     stretch = codes[first - FLANK : last + FLANK]
     # Unsigned indices spare numba's check for negative ones.
     end = np.uint64(count)
-    if stretch.max() <= T:
+    all_bits = np.uint8(0)
+    for index in range(len(stretch)):
+        all_bits = np.uint8(all_bits | stretch[index])
+    if all_bits <= T:
         body = codes[first:last]
         for index in range(len(body)):
             sites[end] = first + index

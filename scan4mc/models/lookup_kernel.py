@@ -106,6 +106,19 @@ def _fill_kmers(codes: Codes, k: int, forward: NDArray[np.uint16], reverse: NDAr
             reverse[index] = (reverse[index] << 2) | (behind[index] * _WORDS_PER_ROW)
 
 
+@inline
+def _count_below(ascending: Positions, limit: int) -> int:
+    """`np.searchsorted` would make numba import SciPy whenever this kernel is loaded."""
+    low, high = 0, len(ascending)
+    while low < high:
+        middle = (low + high) // 2
+        if ascending[middle] < limit:
+            low = middle + 1
+        else:
+            high = middle
+    return low
+
+
 @kernel
 def score_sites(
     codes: Codes,
@@ -133,7 +146,7 @@ def score_sites(
         first = sites[done] - FLANK
         block = codes[first : first + _BLOCK_BASES]
         _fill_kmers(block, k, kmers, kmers[_BLOCK_BASES:])
-        count = np.searchsorted(sites[done : done + _BLOCK_BASES - _GROUP], first + len(block) - FLANK)
+        count = _count_below(sites[done : done + _BLOCK_BASES - _GROUP], first + len(block) - FLANK)
         block_sites, block_scores = sites[done : done + count], scores[done : done + count]
         for slot in range(count):
             start = block_sites[slot] - first - FLANK

@@ -13,7 +13,7 @@ from fastapi.responses import FileResponse
 from scan4mc.core.errors import InputError
 from scan4mc.web.cutoffs import CutoffName
 from scan4mc.web.jobs import Job, JobQueue, QueueFullError
-from scan4mc.web.messages import Asked, Site, SitePage, Status
+from scan4mc.web.messages import Asked, ScanStatus, Site, SitePage
 from scan4mc.web.offer import Species, choose_offered, offered_species
 from scan4mc.web.settings import ServerSettings
 from scan4mc.web.table import SortKey, TableView
@@ -70,7 +70,7 @@ async def start_scan(
     name: str | None = None,
     wait: bool = False,
     idempotency_key: Annotated[str | None, Header(min_length=16)] = None,
-) -> Status:
+) -> ScanStatus:
     """Scan the sequence in the body, compressed or not. With `wait`, answer when the scan has ended.
 
     With no species and no motif, the motifs are predicted from the sequence's own genes.
@@ -132,11 +132,11 @@ async def _wait_for(request: Request, job: Job) -> None:
 
 
 @router.get("/scans/{scan}")
-def scan_status(request: Request, job: FoundJob) -> Status:
+def scan_status(request: Request, job: FoundJob) -> ScanStatus:
     """How far a scan is and, once it is done, its summary and files."""
     state = job.state
     files = job.result.files if state == "done" else ()
-    return Status(
+    return ScanStatus(
         id=job.id,
         state=state,
         ahead=request.state.jobs.ahead_of(job),

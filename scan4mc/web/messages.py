@@ -19,7 +19,7 @@ class Asked(BaseModel):
     circular: bool
 
 
-class Status(BaseModel):
+class ScanStatus(BaseModel):
     id: str
     state: State
     ahead: int

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -75,7 +76,7 @@ def test_transfer_matrix(monkeypatch, tmp_path):
 
 
 def test_grid_and_tsne(tmp_path, monkeypatch):
-    monkeypatch.setattr(feature_study, "_EMBEDDED_SETS", ["F6"])
+    monkeypatch.setattr(feature_study, "TSNE", partial(feature_study.TSNE, method="exact"))
     study = FeatureStudy(replace(SET, windows=WINDOWS[:81], labels=LABELS[:81]))
     assert len(study.data.labels) == 80 and len(study.probabilities) == 56
     accuracy = np.array([[metrics.acc for metrics in row.values()] for row in study.grid.values()])

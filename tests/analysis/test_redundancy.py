@@ -10,8 +10,8 @@ from scan4mc.analysis.redundancy import redundant_with, redundant_within
 from scan4mc.core.alphabet import FLANK, C, decode_windows
 from scan4mc.core.errors import InputError
 from scan4mc.genome.sites import find_sites, windows_at
-from tests.encodings.references import reverse_complement
 from tests.encodings.samples import random_windows
+from tests.reference import reverse_complement
 
 pytestmark = pytest.mark.kernels
 

@@ -34,15 +34,30 @@ def core(tmp_path):
     return core
 
 
-def answer_and_loads(core):
+def start_run(core, **env):
     code = "from scan4mc.core.probe import answer; print(answer(), answer.stats.cache_hits.total())"
     root = core.parents[1]
-    env = os.environ | {"NUMBA_CACHE_DIR": str(root / "cache")}
-    return subprocess.check_output([sys.executable, "-c", code], cwd=root, env=env, text=True).split()
+    env = os.environ | {"NUMBA_CACHE_DIR": str(root / "cache")} | env
+    return subprocess.Popen(
+        [sys.executable, "-c", code], cwd=root, env=env, text=True, stdout=subprocess.PIPE
+    )
+
+
+def answer_and_loads(core, **env):
+    return start_run(core, **env).communicate()[0].split()
+
+
+def test_with_no_writable_folder_each_run_compiles(core):
+    # Permissions do not bind root, so a file stands where each cache folder would go.
+    (blocker := core / "__pycache__").touch()
+    env = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(blocker))
+    assert answer_and_loads(core, **env) == ["1", "0"]
+    assert not list(core.parents[1].rglob("*.nbi"))
 
 
 def test_an_edit_to_an_imported_file_or_an_unreadable_index_recompiles(core):
-    assert answer_and_loads(core) == ["1", "0"]
+    first_runs_at_once = [start_run(core) for _ in range(8)]
+    assert [run.communicate()[0].split()[0] for run in first_runs_at_once] == ["1"] * 8
     assert answer_and_loads(core) == ["1", "1"]
     (core / "constant.py").write_text("ANSWER = 22\n")
     assert answer_and_loads(core) == ["22", "0"]

@@ -2,14 +2,10 @@
 
 import gzip
 import os
-import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
-
-import scan4mc
 
 EVERY_SITE = ["--species=e_coli", "--all"]
 
@@ -39,34 +35,19 @@ def test_one_granted_core(genome_file, expected):
     assert python("-c", code, genome_file, *EVERY_SITE).stdout == expected
 
 
-def test_eight_first_runs_at_once_and_then_no_compiling(genome_file, expected, tmp_path):
-    command = [sys.executable, "-m", "scan4mc", genome_file, *EVERY_SITE]
-    env = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
-    runs = [
-        subprocess.Popen(command, env=env, stdout=subprocess.PIPE, stderr=subprocess.PIPE) for _ in range(8)
-    ]
-    outputs, notices = zip(*(run.communicate() for run in runs), strict=True)
-    assert set(outputs) == {expected}
-    assert any(b"Compiling" in notice for notice in notices)
-    later = python(*command[1:], env=env)
-    assert later.stdout == expected
+def test_a_first_run_compiles_for_a_cpu_without_avx2_and_a_later_one_does_not(
+    genome_file, expected, tmp_path
+):
+    env = {"NUMBA_CACHE_DIR": str(tmp_path / "cache"), "NUMBA_CPU_NAME": "generic"}
+    first, later = (python("-m", "scan4mc", genome_file, *EVERY_SITE, env=env) for _ in range(2))
+    assert first.stdout == later.stdout == expected
+    assert b"Compiling" in first.stderr
     assert b"Compiling" not in later.stderr
 
 
-def test_no_writable_folder_and_no_avx2(genome_file, expected, tmp_path):
-    # Permissions do not bind root, so a file stands where each cache folder would go.
-    package = shutil.copytree(
-        Path(scan4mc.__file__).parent, tmp_path / "scan4mc", ignore=shutil.ignore_patterns("__pycache__")
-    )
-    for module in list(package.rglob("__init__.py")):
-        module.with_name("__pycache__").touch()
+def test_a_read_only_folder_is_left_as_it_is(cli, genome_file, expected):
     genome_file.parent.chmod(0o555)
-    env = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(genome_file))
-    done = python(
-        "-m", "scan4mc", genome_file, *EVERY_SITE, cwd=tmp_path, env=env | {"NUMBA_CPU_NAME": "generic"}
-    )
-    assert done.stdout == expected
-    assert not list(tmp_path.rglob("*.nbi"))
+    assert cli(genome_file, *EVERY_SITE).stdout.encode() == expected
     assert list(genome_file.parent.iterdir()) == [genome_file]
 
 
@@ -100,7 +81,16 @@ def test_light_commands_load_neither_numba_nor_pyarrow(command):
     assert imported_by(command) & {"argparse", "numba", "pyarrow"} == {"argparse"}
 
 
-@pytest.mark.parametrize("method", ["fast", "meta-4mcpred"])
-def test_a_scan_loads_no_training_or_plotting_library(genome_file, method):
-    modules = imported_by(genome_file, "--species=e_coli", "--method", method)
-    assert modules & {"numba", "sklearn", "jax", "matplotlib"} == {"numba"}
+@pytest.mark.parametrize(
+    ("choice", "also_unloaded"),
+    [
+        ("--species=e_coli", {"pyarrow", "scipy.linalg"}),
+        ("--species=e_coli --method=meta-4mcpred", {"pyarrow"}),
+        ("--motif=CCGG:1", {"pyarrow", "scipy.linalg"}),
+    ],
+)
+def test_a_scan_loads_no_library_that_it_does_not_need(cli, genome_file, choice, also_unloaded):
+    # Compiling does load SciPy, so the kernels are put on disk first.
+    assert cli(genome_file, *choice.split()).status == 0
+    modules = imported_by(genome_file, *choice.split())
+    assert modules & {"numba", "sklearn", "jax", "matplotlib", *also_unloaded} == {"numba"}
