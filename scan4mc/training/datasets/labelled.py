@@ -1,13 +1,14 @@
 """Reading a data set's windows. Its files are verified first, so their layout is known."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from scan4mc.core.alphabet import Windows, as_windows, window_problem
+from scan4mc.core.alphabet import WINDOW, Windows, encode, window_problem
 from scan4mc.core.errors import InputError, suggest
 from scan4mc.training.datasets.catalogue import dataset_names, select_files
 from scan4mc.training.datasets.download import data_path
@@ -26,9 +27,16 @@ def load_dataset(name: str) -> Labelled:
     """
     if name not in dataset_names():
         raise InputError(f"unknown data set {name!r}. {suggest(name, dataset_names())}")
-    records = (record for file in select_files([name]) for record in _read_records(data_path(file)))
-    windows, labels = zip(*(record for record in records if not window_problem(record[0])), strict=True)
-    return Labelled(as_windows(windows), np.array(labels))
+    parts = [_read_file(data_path(file)) for file in select_files([name])]
+    return Labelled(*(np.concatenate(column) for column in zip(*parts, strict=True)))
+
+
+# A benchmark asks for the same sets many times. A verified file always has the same content.
+@lru_cache(maxsize=128)
+def _read_file(path: Path) -> Labelled:
+    records = [record for record in _read_records(path) if not window_problem(record[0])]
+    windows = encode("".join(window for window, _ in records)).reshape(-1, WINDOW)
+    return Labelled(windows, np.array([label for _, label in records], bool))
 
 
 def _read_records(path: Path) -> Iterator[tuple[str, bool]]:
@@ -41,5 +49,6 @@ def _read_records(path: Path) -> Iterator[tuple[str, bool]]:
         for header, window in zip(lines[::2], lines[1::2], strict=True):
             yield window, header.startswith(">P")
     else:
+        is_site = ".pos" in path.suffixes
         for window in lines:
-            yield window, ".pos" in path.suffixes
+            yield window, is_site
