@@ -10,7 +10,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 # Enough to keep the threads busy while the caller waits for the disk.
-_SPARE_ITEMS = 8
+_SPARE_ITEMS = 4
 
 
 def ordered_map(

@@ -39,7 +39,7 @@ class LookupNetwork(Scorer):
     """
 
     kind: ClassVar[str] = "lookup"
-    chunk_bases: ClassVar[int] = 1 << 18
+    chunk_bases: ClassVar[int] = 1 << 19
 
     k: int
     offsets: NDArray[np.int64]

@@ -23,12 +23,14 @@ INT16_MAX = 32767
 
 # The k-mer codes of a block stay in the first-level cache.
 _BLOCK_BASES = 1024
-# Sites go in groups, which share each load of an offset or a weight. Their sums just fit in registers.
+# In the later layers, sites go in groups that share each load of a weight. Their sums just fit in registers.
 _GROUP = 4
 # A k-mer is kept as its row's place in 8-byte words, which an x86 address can scale for free.
 _UNITS_PER_WORD = 4
 _WORDS_PER_ROW = UNITS // _UNITS_PER_WORD
 _PAIRS = UNITS // 2
+# The shipped models have a table of 4-mers at every second base.
+_USUAL_TABLES, _USUAL_ROWS, _USUAL_STRIDE = 19, 4**4, 2
 
 
 @inline
@@ -41,21 +43,22 @@ def _first_layer(
     count: int,
 ) -> None:
     """Set each site's units to relu(the sum over p of tables[p, kmers[its start + offsets[p]]])."""
-    for group in range((count + _GROUP - 1) // _GROUP):
-        site = group * _GROUP
-        a = b = c = d = filled(units, 0)
-        start_a, start_b = starts[np.uint64(site)], starts[np.uint64(site + 1)]
-        start_c, start_d = starts[np.uint64(site + 2)], starts[np.uint64(site + 3)]
-        for number in range(len(offsets)):
-            table, offset = tables[number], offsets[number]
-            a = a + load(table, kmers[np.uint64(start_a + offset)] * _UNITS_PER_WORD)
-            b = b + load(table, kmers[np.uint64(start_b + offset)] * _UNITS_PER_WORD)
-            c = c + load(table, kmers[np.uint64(start_c + offset)] * _UNITS_PER_WORD)
-            d = d + load(table, kmers[np.uint64(start_d + offset)] * _UNITS_PER_WORD)
-        store(units, site * UNITS, maximum(a, 0))
-        store(units, (site + 1) * UNITS, maximum(b, 0))
-        store(units, (site + 2) * UNITS, maximum(c, 0))
-        store(units, (site + 3) * UNITS, maximum(d, 0))
+    is_usual = len(offsets) == _USUAL_TABLES and tables.shape[1] == _USUAL_ROWS
+    for number in range(len(offsets)):
+        is_usual &= offsets[number] == number * _USUAL_STRIDE
+    for site in range(count):
+        start, total = np.uint64(starts[site]), filled(units, 0)
+        # The loops differ only in that the first has constants, which LLVM unrolls into fixed addresses.
+        if is_usual:
+            for number in range(_USUAL_TABLES):
+                word = kmers[start + np.uint64(number * _USUAL_STRIDE)]
+                total = total + load(tables, number * _USUAL_ROWS * UNITS + word * _UNITS_PER_WORD)
+        else:
+            for number in range(len(offsets)):
+                word = kmers[start + np.uint64(offsets[number])]
+                total = total + load(tables, number * tables.shape[1] * UNITS + word * _UNITS_PER_WORD)
+        store(units, site * UNITS, maximum(total, 0))
+    units[count * UNITS : (count + _GROUP) * UNITS] = 0
 
 
 @inline
@@ -154,7 +157,6 @@ def score_sites(
             # This is `code >= G`. The comparison itself would become a branch, mispredicted half the time.
             on_minus = block[np.uint64(start + FLANK)] // G
             starts[slot] = start + on_minus * (mirrored_start - start)
-        starts[count : count + _GROUP] = 0
         _first_layer(tables, offsets, kmers, starts, units, count)
         _later_layers(pairs, hidden_weights, hidden_bias, hidden_shift, output_weights, sums, count)
         for slot in range(count):

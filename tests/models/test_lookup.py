@@ -26,10 +26,13 @@ def reference_score(network, window):
     return np.float32(1 / (1 + np.exp(-np.clip(level, -8191, 8191) / 512)))
 
 
-@settings(max_examples=20)
+@settings(max_examples=30)
 @given(seed=st.integers(0, 999), k=st.integers(1, 6), length=st.integers(0, 2500), data=st.data())
 def test_the_kernel_equals_the_reference_on_genomes_and_on_windows(seed, k, length, data):
     offsets = data.draw(st.lists(st.integers(0, 41 - k), min_size=1, max_size=5))
+    if data.draw(st.booleans()):
+        # The shipped layout has a loop of its own, which a layout with one other offset must not take.
+        k, offsets = 4, [*range(0, 36, 2), data.draw(st.sampled_from([36, 37]))]
     network = quantise(random_network(seed, k, offsets))
     sequence = random_dna(length, seed) + "N" + "GC" * data.draw(st.sampled_from([0, 30, 600]))
     windows = [window for *_, window in naive_sites({"a": sequence})]
