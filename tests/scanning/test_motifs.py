@@ -118,6 +118,7 @@ def test_saved_motifs_scan_and_score_as_given_ones(cli, genome_file, tmp_path):
     adenines = scan4mc.scan(genome_file, model=model_file, modification="6mA").read_all()
     assert rows_of(adenines) == sorted(regex_sites(RECORDS, Motif("GATC", 2, "6mA")))
 
+    assert "CCGG:1:4mC, GATC:2:6mA" in cli("models", model_file).stdout
     model = scan4mc.load_model(model_file)
     windows = ["T" * 20 + "CCGG" + "T" * 17, "T" * 19 + "CCGG" + "T" * 18, "T" * 19 + "GATC" + "T" * 18]
     assert model.score(windows).tolist() == [1, 0, 1]
