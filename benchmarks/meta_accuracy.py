@@ -91,6 +91,7 @@ def print_independent():
         aucs = [classification_metrics(labels[~overlaps], each[~overlaps]).auc for each in scores]
         repeats.append([species, int(is_copy.sum()), without_copies, int(overlaps.sum()), *aucs])
     print_beside("The shipped weights on the independent sets", TABLE_2, shipped)
+    print("108 of the 134 negatives of E. coli's set are copies of training negatives.\n")
     print_table(["Species", "ACC, exact", "ACC, shipped", "AUC, exact", "AUC, shipped"], costs)
     header = ["Species", "Copies", "BACC without them", "Overlapping", "AUC without them, exact", "Shipped"]
     print_table(header, repeats)
