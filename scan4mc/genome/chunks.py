@@ -22,6 +22,9 @@ from scan4mc.genome.sites import Positions, append_sites, site_bits
 _LETTER_A, _LETTER_C, _LETTER_G, _LETTER_T = b"acgt"
 _LOWER_CASE_BIT = 0x20
 
+Pieces = list[tuple[int, int, int]]
+"""The record, start and length of each piece of a chunk."""
+
 
 @dataclass(frozen=True)
 class Chunk:
@@ -64,8 +67,12 @@ class Chunk:
 def read_chunks(
     genome: Genome, regions: Regions, chunk_bases: int, circular: bool = False, flank: int = FLANK
 ) -> Iterator[Chunk]:
-    """`circular` joins the ends of every record. A record that its file calls circular is always joined."""
-    pieces: list[tuple[int, int, int]] = []
+    for pieces in cut_into_chunks(regions, chunk_bases, flank):
+        yield read_chunk(genome, pieces, circular, flank)
+
+
+def cut_into_chunks(regions: Regions, chunk_bases: int, flank: int) -> Iterator[Pieces]:
+    pieces: Pieces = []
     room = chunk_bases
     for index in range(len(regions.record)):
         record, start, end = regions.record.item(index), regions.start.item(index), regions.end.item(index)
@@ -75,13 +82,14 @@ def read_chunks(
             start += length
             room -= length + 2 * flank
             if room <= 0:
-                yield _read_chunk(genome, pieces, circular, flank)
+                yield pieces
                 pieces, room = [], chunk_bases
     if pieces:
-        yield _read_chunk(genome, pieces, circular, flank)
+        yield pieces
 
 
-def _read_chunk(genome: Genome, pieces: list[tuple[int, int, int]], circular: bool, flank: int) -> Chunk:
+def read_chunk(genome: Genome, pieces: Pieces, circular: bool, flank: int) -> Chunk:
+    """`circular` joins the ends of every record. A record that its file calls circular is always joined."""
     record, start, length = np.array(pieces, np.int64).T.copy()
     joined = genome.circular[record] | circular
     letters = genome.read_stretches(

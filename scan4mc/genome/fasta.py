@@ -2,8 +2,9 @@
 
 import os
 import tempfile
+import threading
 from collections.abc import Generator
-from contextlib import closing
+from contextlib import closing, nullcontext
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -20,6 +21,8 @@ from scan4mc.genome.genome import Genome
 from scan4mc.genome.stamp import FileStamp
 
 BLOCK_BYTES = 1 << 18
+# The system reads less than 2 GiB at a time.
+_MOST_BYTES_PER_READ = 1 << 30
 
 # pyfaidx takes a file with such a name for compressed, whatever it holds.
 _COMPRESSED_SUFFIXES = (".gz", ".bgz", ".bz2", ".zip")
@@ -36,6 +39,24 @@ class _Entries:
         width = width or length
         end = offset + length + (length - 1) // width * gap
         return IndexRecord(length, offset, width, width + gap, end, None)
+
+
+class _SharedFile:
+    """A file in which each thread has its own position, so that pyfaidx needs no lock around its reads."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file, self._of_thread = file, threading.local()
+        self.close = file.close
+
+    def seek(self, position: int) -> None:
+        self._of_thread.position = position
+
+    def read(self, size: int) -> bytes:
+        start, end = self._of_thread.position, self._of_thread.position + size
+        firsts = range(start, end, _MOST_BYTES_PER_READ)
+        return b"".join(
+            os.pread(self._file.fileno(), min(end - at, _MOST_BYTES_PER_READ), at) for at in firsts
+        )
 
 
 class FastaGenome(Genome):
@@ -97,4 +118,5 @@ def _is_plain_file(path: StrPath) -> bool:
 def _open_reader(path: StrPath, index: FastaIndex) -> Faidx:
     reader = Faidx(path, indexname=os.devnull, build_index=False)
     reader.index = _Entries(index.records)
+    reader.file, reader.lock = _SharedFile(reader.file), nullcontext()
     return reader

@@ -34,7 +34,7 @@ class Genome(ABC):
 
     @abstractmethod
     def _read(self, record: int, start: int, end: int) -> bytes:
-        """The ASCII letters of a stretch that is inside the record and not empty."""
+        """The ASCII letters of a stretch that is inside the record and not empty. Any thread may ask."""
 
     @cached_property
     def record_of_name(self) -> dict[str, int]:

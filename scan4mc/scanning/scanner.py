@@ -4,12 +4,13 @@ import math
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from scan4mc.core.runtime import keep_freed_memory, progress_bar, usable_cores
 from scan4mc.core.threads import ordered_map
-from scan4mc.genome.chunks import Chunk, read_chunks
+from scan4mc.genome.chunks import Chunk, cut_into_chunks, read_chunk
 from scan4mc.genome.genome import Genome
 from scan4mc.genome.regions import Regions
 from scan4mc.outputs.base import ScanHeader, Sites
@@ -118,11 +119,12 @@ class Scan:
         keep_freed_memory()
         options = self.plan.options
         chunk_bases = options.chunk_size or self.plan.model.scorer.chunk_bases
-        chunks = read_chunks(self.genome, self.header.regions, chunk_bases, options.circular, self.plan.flank)
+        cuts = cut_into_chunks(self.header.regions, chunk_bases, self.plan.flank)
+        read = partial(read_chunk, self.genome, circular=options.circular, flank=self.plan.flank)
         if self.client is None:
-            return ordered_map(work, chunks, options.threads or usable_cores())
+            return ordered_map(lambda pieces: work(read(pieces)), cuts, options.threads or usable_cores())
         per_task = min(math.ceil(_BASES_PER_TASK / chunk_bases), _CHUNKS_PER_TASK)
-        return cluster_map(work, chunks, self.client, per_task)
+        return cluster_map(work, map(read, cuts), self.client, per_task)
 
 
 def _unchanged(sites: Sites) -> Sites:
