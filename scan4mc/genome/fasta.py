@@ -21,8 +21,8 @@ from scan4mc.genome.genome import Genome
 from scan4mc.genome.stamp import FileStamp
 
 BLOCK_BYTES = 1 << 18
-# The system reads less than 2 GiB at a time.
-_MOST_BYTES_PER_READ = 1 << 30
+# From here on, dropping line ends in a kernel saves more than calling it costs.
+_LONG_STRETCH = 1 << 13
 
 # pyfaidx takes a file with such a name for compressed, whatever it holds.
 _COMPRESSED_SUFFIXES = (".gz", ".bgz", ".bz2", ".zip")
@@ -41,22 +41,23 @@ class _Entries:
         return IndexRecord(length, offset, width, width + gap, end, None)
 
 
-class _SharedFile:
+class _SharedFile(threading.local):
     """A file in which each thread has its own position, so that pyfaidx needs no lock around its reads."""
 
     def __init__(self, file: BinaryIO) -> None:
-        self._file, self._of_thread = file, threading.local()
+        self._file, self._position = file, 0
         self.close = file.close
 
     def seek(self, position: int) -> None:
-        self._of_thread.position = position
+        self._position = position
 
     def read(self, size: int) -> bytes:
-        start, end = self._of_thread.position, self._of_thread.position + size
-        firsts = range(start, end, _MOST_BYTES_PER_READ)
-        return b"".join(
-            os.pread(self._file.fileno(), min(end - at, _MOST_BYTES_PER_READ), at) for at in firsts
-        )
+        data = b""
+        # The system reads less than 2 GiB at a time.
+        while len(data) < size and (more := os.pread(self._file.fileno(), size - len(data), self._position)):
+            data += more
+            self._position += len(more)
+        return data
 
 
 class FastaGenome(Genome):
@@ -88,8 +89,11 @@ class FastaGenome(Genome):
         super().__init__(source, index.names, np.ascontiguousarray(index.records["length"]), stamp)
 
     def _read(self, record: int, start: int, end: int) -> bytes:
-        text, _ = self._reader.from_file(record, start + 1, end, internals=True)
-        letters = drop_line_ends(np.frombuffer(text.encode(), np.uint8)).tobytes()
+        if end - start < _LONG_STRETCH:
+            letters = self._reader.from_file(record, start + 1, end).encode()
+        else:
+            text, _ = self._reader.from_file(record, start + 1, end, internals=True)
+            letters = drop_line_ends(np.frombuffer(text.encode(), np.uint8)).tobytes()
         # Kernels trust this length, and a network file system can report a change late.
         if len(letters) != end - start:
             raise InputError("changed while it was being read", self.source)
