@@ -92,6 +92,7 @@ class Model:
     def load(cls, path: StrPath) -> Self:
         with damage_errors(path):
             content = read_content(path)
+            require("scorer" in content, "it scores no sites. A refitted classifier goes to --enzyme-model")
             background = PValueTable(**content["background"])
             return cls(scorer_from_tree(content["scorer"]), background, ModelInfo(**content["info"]))
 

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 import scan4mc
 from scan4mc.core.alphabet import encode
 from scan4mc.core.motifs import Motif
+from scan4mc.methylome.enzymes.model import SHIPPED_MODEL
 from scan4mc.models.motifs import MotifEntry, MotifScorer
 from tests.reference import RECORDS, random_dna, reverse_complement
 
@@ -139,6 +140,7 @@ def test_saved_motifs_scan_and_score_as_given_ones(cli, genome_file, tmp_path):
         (["--species=e_coli", "--modification=6mA"], "scores 4mC alone"),
         (["--species=e_coli", "--per-record"], "its own motifs"),
         (["--species=e_coli", "-o", "a.model"], "saves the motifs"),
+        ([f"--model={SHIPPED_MODEL}"], "--enzyme-model"),
         (["--species=h_pylori"], "leave the species out"),
     ],
 )
