@@ -79,7 +79,9 @@ def test_each_model_has_the_accuracy_that_it_states(species, data_folder):
         ("s_cerevisiae", 17, ["Mito"]),
     ],
 )
-def test_pvalues_hold_on_chromosomes_that_did_not_set_them(species, chromosomes, unlike_the_rest, data_folder):
+def test_pvalues_hold_on_chromosomes_that_did_not_set_them(
+    species, chromosomes, unlike_the_rest, data_folder
+):
     shares = shares_called_when_left_out(load_model(species).scorer, species)
     assert len(shares) == chromosomes
     assert [name for name, share in shares.items() if not 0.005 <= share <= 0.017] == unlike_the_rest
