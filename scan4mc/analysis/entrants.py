@@ -106,8 +106,9 @@ def named_entries(
         require_text("a method that is not an estimator or a function", method)
     names = resolve_methods(ours)
     unnamed = [(name_of(method), method) for method in listed if is_outside_model(method)]
+    named: list[tuple[str, Any]] = [*unnamed, *(models or {}).items()]
     others: dict[str, AnyModel] = {}
-    for name, model in [*unnamed, *(models or {}).items()]:
+    for name, model in named:
         if name in names or name in others:
             raise InputError(f"two of the models are named {name}. Give one of them another name.")
         others[name] = model if is_outside_model(model) else choose_model(model=model)

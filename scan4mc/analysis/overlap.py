@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from typing import cast
 
 from scan4mc.analysis.labelled_sets import Data, LabelledSet, load_labelled, load_windows
 from scan4mc.analysis.redundancy import Mask
@@ -24,7 +25,7 @@ def declared_windows(source: TrainingWindows | None) -> WindowSet | None:
         return WindowSet(load_windows(source))
     if isinstance(source, LabelledSet) or (isinstance(source, tuple) and not isinstance(source[0], str)):
         return WindowSet(load_labelled(source).windows)
-    return WindowSet(as_windows(source))
+    return WindowSet(as_windows(cast(Iterable[str], source)))
 
 
 def trained_on(model: Model, data: LabelledSet) -> Mask | None:

@@ -6,7 +6,7 @@ distinct test is run once for all of them: about 4,000 tests for the 42 forests 
 """
 
 from collections.abc import Sequence
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -65,18 +65,18 @@ class Forest(Step):
         test_rows, test_thresholds = tests["f0"].copy(), tests["f1"].copy()
         firsts = np.cumsum([len(each.step.columns) for each in placed])[:-1]
         arguments = [
-            (each.first_output, *each.step._kernel_arguments(numbers))
+            (each.first_output, each.step._kernel_arguments(numbers))
             for each, numbers in zip(placed, np.split(renumbered, firsts), strict=True)
         ]
 
         def run(windows: Windows, table: Table) -> None:
             passed = forest_kernel.run_tests(table, test_rows, test_thresholds)
-            for output, *own in arguments:
+            for output, own in arguments:
                 forest_kernel.run_forest(passed, table[output], *own)
 
         return run
 
-    def _kernel_arguments(self, test_numbers: NDArray[np.intp]) -> tuple[object, ...]:
+    def _kernel_arguments(self, test_numbers: NDArray[np.intp]) -> tuple[Any, ...]:
         nodes, is_split = self.nodes.copy(), self.nodes != LEAF
         nodes[is_split] = test_numbers[nodes[is_split]]
         # Trees of one leaf, worth 0, fill the last group.
