@@ -1,12 +1,7 @@
-"""Plots as SVG, and the page that holds them. Needs the `report` extra."""
+"""Plots as SVG, and the page that holds them."""
 
-from scan4mc.core.errors import require_extra
-
-require_extra("matplotlib", "report")
-require_extra("jinja2", "report")
-
-from scan4mc.reports.plots.chart import Chart, draw_chart, motif_chart  # noqa: E402
-from scan4mc.reports.plots.figures import (  # noqa: E402
+from scan4mc.reports.plots.chart import Chart, draw_chart, motif_chart
+from scan4mc.reports.plots.figures import (
     COLOURS,
     GREY,
     INK,
@@ -17,8 +12,8 @@ from scan4mc.reports.plots.figures import (  # noqa: E402
     new_figure,
     svg_file,
 )
-from scan4mc.reports.plots.logo import draw_logo, information_heights  # noqa: E402
-from scan4mc.reports.plots.page import Page, page_writer, render_page  # noqa: E402
+from scan4mc.reports.plots.logo import draw_logo, information_heights
+from scan4mc.reports.plots.page import Page, page_writer, render_page
 
 __all__ = [
     "COLOURS",
