@@ -26,7 +26,7 @@ METHOD = Method(
     "probabilities then adds its own probability to them, again and again, until it converges.",
     chosen="The encodings follow the copy in 4mcDeep-CBI's code, where EIIP is PseEIIP, except that windows "
     "which tie in KNN share their places. The steps of the search and the SVM settings are ours, and the "
-    "settings are fixed, where that code searches a grid in every round. Every added probability is out-of- "
+    "settings are fixed, where that code searches a grid in every round. Every added probability is out-of-"
     "fold. The first is always kept, and each later one only if the cross-validated AUC rises by 0.0005, so "
     "on a small set it may end with one.",
     reported=cross_validated_on_chen(0.880, 0.873, 0.822, 0.894, 0.887, 0.906),
