@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scan4mc.core.alphabet import UNKNOWN, G, T
+from scan4mc.core.alphabet import UNKNOWN, G, T, reverse_complement
 from scan4mc.core.errors import InputError, suggest
 from scan4mc.core.modifications import MODIFICATIONS
 from scan4mc.genome.sites import Positions, windows_at
@@ -79,7 +79,7 @@ def _has_other_context(
     stated, actual = context[compared], windows_at(genome.joined, site[compared])
     # A window is read on the strand that has the C or A, and a row of no type can be on the other.
     is_turned = (genome.joined[site[compared]] >= G) != minus[compared]
-    actual[is_turned] = np.where(actual[is_turned] < UNKNOWN, T - actual[is_turned], UNKNOWN)[:, ::-1]
+    actual[is_turned] = reverse_complement(actual[is_turned])
     differs = np.zeros(len(site), bool)
     differs[compared] = ((stated != actual) & (stated != UNKNOWN) & (actual != UNKNOWN)).any(1)
     return differs
