@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, fields
 from functools import cache
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, cast
 
 from scan4mc.core.errors import InputError
 from scan4mc.core.files import StrPath
@@ -93,7 +93,8 @@ class ModelChoice:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "per_record", as_flag("per_record", self.per_record))
-        object.__setattr__(self, "motif", None if self.motif is None else self._given_motifs)
+        if self.motif is not None:
+            object.__setattr__(self, "motif", _parse_motifs(self.motif))
         for name in ("motifs", "bins", "enzyme_model"):
             if (path := getattr(self, name)) is not None:
                 require_path(name, path)
@@ -186,18 +187,6 @@ class ModelChoice:
     def _is_grouped(self) -> bool:
         return self.bins is not None or self.per_record
 
-    @property
-    def _given_motifs(self) -> tuple[Motif, ...]:
-        if self.motif is None:
-            return ()
-        given = (
-            self.motif
-            if isinstance(self.motif, Iterable) and not isinstance(self.motif, str)
-            else [self.motif]
-        )
-        texts = as_texts("motif", [str(each) if isinstance(each, Motif) else each for each in given])
-        return tuple(map(Motif.parse, split_names(texts)))
-
     def _predicted_models(self, genome: Genome, organisms: Organisms, threads: int | None) -> GenomeModels:
         from scan4mc.methylome.enzymes.predict import predict_enzymes
         from scan4mc.methylome.predicted_motifs import predicted_models
@@ -207,7 +196,14 @@ class ModelChoice:
         return predicted_models(enzymes, organisms, wanted, Path(genome.source).name)
 
     def _listed_models(self, genome: Genome, organisms: Organisms) -> GenomeModels:
+        given = cast(tuple[Motif, ...], self.motif or ())
         if self.motifs is None:
-            return given_models(self._given_motifs, organisms)
+            return given_models(given, organisms)
         wanted = wanted_modifications(self.modification)
-        return table_models(self.motifs, self._given_motifs, wanted, genome, organisms)
+        return table_models(self.motifs, given, wanted, genome, organisms)
+
+
+def _parse_motifs(motif: str | Motif | Sequence[str | Motif]) -> tuple[Motif, ...]:
+    given = motif if isinstance(motif, Iterable) and not isinstance(motif, str) else [motif]
+    texts = as_texts("motif", [str(each) if isinstance(each, Motif) else each for each in given])
+    return tuple(map(Motif.parse, split_names(texts)))

@@ -4,7 +4,7 @@ import argparse
 from dataclasses import fields
 from typing import TYPE_CHECKING, Any
 
-from scan4mc.cli.options import add_modification_option, add_organism_options, tell
+from scan4mc.cli.options import add_circular_option, add_modification_option, add_organism_options, tell
 from scan4mc.core.errors import InputError
 from scan4mc.core.modifications import wanted_modifications
 from scan4mc.methylome.calls.settings import MIN_CALLED, CallSettings
@@ -60,7 +60,7 @@ def add_search_options(parser: argparse.ArgumentParser) -> None:
         metavar="F",
         help="report motifs that have at least this share of their sites called (default: %(default)s)",
     )
-    parser.add_argument("--circular", action="store_true", help="every record is a circle")
+    add_circular_option(parser)
 
 
 def chosen_calls(args: argparse.Namespace, genome: str, circular: bool = False) -> "Calls":

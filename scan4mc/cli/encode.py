@@ -2,7 +2,13 @@
 
 import argparse
 
-from scan4mc.cli.options import add_quiet_option, add_threads_option, compile_notice, tell
+from scan4mc.cli.options import (
+    add_circular_option,
+    add_quiet_option,
+    add_threads_option,
+    compile_notice,
+    tell,
+)
 from scan4mc.core.errors import InputError
 
 
@@ -24,7 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     genome.add_argument("--regions", metavar="FILE.bed", help="encode only these regions")
     genome.add_argument("--strand", choices=["+", "-"], help="encode only this strand")
-    genome.add_argument("--circular", action="store_true", help="join each record's end to its start")
+    add_circular_option(genome)
     add_threads_option(parser)
     add_quiet_option(parser)
 

@@ -4,6 +4,8 @@ import argparse
 from collections import Counter
 
 from scan4mc.cli.options import (
+    add_circular_option,
+    add_enzyme_model_option,
     add_organism_options,
     add_quiet_option,
     add_threads_option,
@@ -32,8 +34,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help=f"list only the genes that make this (default: {ALL_MODIFICATIONS})",
     )
     add_organism_options(parser)
-    parser.add_argument("--circular", action="store_true", help="every record is a circle")
-    parser.add_argument("--enzyme-model", metavar="FILE", help="a model that --refit wrote")
+    add_circular_option(parser)
+    add_enzyme_model_option(parser)
     add_threads_option(parser)
     add_quiet_option(parser)
 

@@ -4,6 +4,7 @@ import argparse
 from contextlib import ExitStack
 
 from scan4mc.cli.options import (
+    add_circular_option,
     add_model_options,
     add_motif_options,
     add_quiet_option,
@@ -36,7 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help=".svg for a logo; .tsv .tsv.gz .parquet for the table (default: on stdout); may be repeated",
     )
     parser.add_argument("--column", metavar="NAME", help="the column of windows, if several hold sequences")
-    parser.add_argument("--circular", action="store_true", help="join each record's end to its start")
+    add_circular_option(parser)
     add_threads_option(parser)
     add_quiet_option(parser)
 

@@ -3,7 +3,13 @@
 import argparse
 
 from scan4mc.cli.call_options import add_search_options, chosen_calls, files_of_calls
-from scan4mc.cli.options import add_quiet_option, add_threads_option, compile_notice, tell
+from scan4mc.cli.options import (
+    add_enzyme_model_option,
+    add_quiet_option,
+    add_threads_option,
+    compile_notice,
+    tell,
+)
 from scan4mc.core.files import STDIO, refuse_overwriting
 
 
@@ -14,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     genes.add_argument(
         "--no-enzymes", action="store_true", help="do not look for the genes behind the motifs"
     )
-    genes.add_argument("--enzyme-model", metavar="FILE", help="an enzyme classifier that you have refitted")
+    add_enzyme_model_option(genes)
     add_threads_option(parser)
     add_quiet_option(parser)
 

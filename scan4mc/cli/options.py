@@ -40,7 +40,7 @@ def add_motif_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--motifs", metavar="TABLE", help="a table of known motifs, as their maker wrote it")
     add_modification_option(group)
     add_organism_options(group)
-    group.add_argument("--enzyme-model", metavar="FILE", help="an enzyme classifier that you have refitted")
+    add_enzyme_model_option(group)
 
 
 def add_modification_option(parser: argparse._ActionsContainer) -> None:
@@ -53,6 +53,14 @@ def add_organism_options(parser: argparse._ActionsContainer) -> None:
     apart = parser.add_mutually_exclusive_group()
     apart.add_argument("--bins", metavar="TABLE", help="two columns, record and bin: each bin is an organism")
     apart.add_argument("--per-record", action="store_true", help="each record is an organism")
+
+
+def add_enzyme_model_option(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument("--enzyme-model", metavar="FILE", help="a classifier that `enzymes --refit` wrote")
+
+
+def add_circular_option(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument("--circular", action="store_true", help="join each record's end to its start")
 
 
 def add_threads_option(parser: argparse.ArgumentParser) -> None:

@@ -5,6 +5,7 @@ from dataclasses import fields
 from typing import Any
 
 from scan4mc.cli.options import (
+    add_circular_option,
     add_model_options,
     add_motif_options,
     add_quiet_option,
@@ -35,7 +36,7 @@ def add_scan_options(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--regions", metavar="FILE.bed", help="scan only these regions")
     parser.add_argument("--strand", choices=["+", "-"], help="scan only this strand")
-    parser.add_argument("--circular", action="store_true", help="join each record's end to its start")
+    add_circular_option(parser)
     parser.add_argument(
         "--prefilter", type=float, metavar="P", help="score only the sites whose `fast` p-value is at most P"
     )

@@ -3,6 +3,7 @@
 import argparse
 
 from scan4mc.cli.options import (
+    add_circular_option,
     add_model_options,
     add_motif_options,
     add_quiet_option,
@@ -29,7 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     calls = parser.add_mutually_exclusive_group()
     calls.add_argument("--max-pvalue", type=float, metavar="P", help="a call has a p-value of at most P")
     calls.add_argument("--min-score", type=float, metavar="S", help="a call has a score of at least S")
-    parser.add_argument("--circular", action="store_true", help="join each record's end to its start")
+    add_circular_option(parser)
     add_threads_option(parser)
     add_quiet_option(parser)
 

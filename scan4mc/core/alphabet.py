@@ -21,6 +21,9 @@ Windows = NDArray[np.uint8]
 """A C-contiguous array of shape (n, 41), with codes 0 to 3 only."""
 Scores = NDArray[np.float32]
 
+LOWER_CASE_BIT = 0x20
+"""Setting it makes an ASCII letter lower case, so that a kernel needs one comparison for both cases."""
+
 _CODE_OF_BYTE = bytes(BASES.index(chr(b).upper()) if b in b"ACGTacgt" else UNKNOWN for b in range(256))
 LETTERS = np.frombuffer(b"ACGTN", np.uint8)
 _COMPLEMENT = np.array([T, G, C, A, UNKNOWN], np.uint8)

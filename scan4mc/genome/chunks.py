@@ -13,14 +13,13 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from scan4mc.core.alphabet import FLANK, UNKNOWN, A, C, Codes, G, T
+from scan4mc.core.alphabet import FLANK, LOWER_CASE_BIT, UNKNOWN, A, C, Codes, G, T
 from scan4mc.core.jit import inline, kernel
 from scan4mc.genome.genome import Genome
 from scan4mc.genome.regions import Regions
 from scan4mc.genome.sites import Positions, append_sites, site_bits
 
 _LETTER_A, _LETTER_C, _LETTER_G, _LETTER_T = b"acgt"
-_LOWER_CASE_BIT = 0x20
 
 Pieces = list[tuple[int, int, int]]
 """The record, start and length of each piece of a chunk."""
@@ -107,7 +106,7 @@ def _encode(letters: NDArray[np.uint8]) -> Codes:
     """The same as `alphabet.encode`, without the GIL. Comparisons vectorise, where a table would not."""
     codes = np.empty(len(letters), np.uint8)
     for index in range(len(letters)):
-        letter = np.uint8(letters[index] | _LOWER_CASE_BIT)
+        letter = np.uint8(letters[index] | LOWER_CASE_BIT)
         code = np.uint8(A) if letter == _LETTER_A else np.uint8(UNKNOWN)
         code = np.uint8(C) if letter == _LETTER_C else code
         code = np.uint8(G) if letter == _LETTER_G else code

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from scan4mc.core.alphabet import LOWER_CASE_BIT
 from scan4mc.core.jit import inline, kernel
 
 NUCLEOTIDES = "ACGTNRYSWKMBDHVX"
@@ -34,7 +35,6 @@ for _class, _members in enumerate(
     _CLASS_OF_BYTE[list(_members)] = _class
 
 _A, _C, _G, _T, _N, _NEWLINE, _CARRIAGE_RETURN = b"acgtn\n\r"
-_LOWER_CASE_BIT = 0x20
 _LINES_AT_ONCE = 256
 
 _LINE_START, _SEQUENCE, _BEFORE_NAME, _NAME, _DESCRIPTION, _COMMENT = range(6)
@@ -85,7 +85,7 @@ def _plain_lines(text: NDArray[np.uint8], width: int) -> tuple[int, bool]:
         lines += 1
     plain = np.uint32(0)
     for index in range(lines * (width + 1)):
-        letter = np.uint8(text[index] | _LOWER_CASE_BIT)
+        letter = np.uint8(text[index] | LOWER_CASE_BIT)
         is_plain = (letter == _A) | (letter == _C) | (letter == _G) | (letter == _T) | (letter == _N)
         plain = np.uint32(plain + is_plain)
     return lines, plain == lines * width
