@@ -10,7 +10,6 @@ from scan4mc.analysis.labelled_sets import LabelledSet
 from scan4mc.analysis.metrics import RATES, classification_metrics
 from scan4mc.analysis.outside_models import AnyScores
 from scan4mc.analysis.redundancy import Mask
-from scan4mc.core.alphabet import decode_windows
 from scan4mc.core.files import StrPath
 from scan4mc.core.tsv import write_table
 from scan4mc.models.info import PAPERS_CUTOFF
@@ -110,5 +109,5 @@ def write_scores(result: Evaluation | CrossValidation, output: StrPath) -> None:
     """Write a TSV of window, label and score. A cross-validation has a score for each repeat."""
     scores = np.atleast_2d(result.scores)
     names = ["score"] if len(scores) == 1 else [f"score_{number}" for number in range(1, len(scores) + 1)]
-    rows = zip(decode_windows(result.data.windows), result.data.labels, *scores, strict=True)
+    rows = zip(result.data.sequences, result.data.labels, *scores, strict=True)
     write_table(output, ["window", "label", *names], rows)
