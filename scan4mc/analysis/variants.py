@@ -85,7 +85,7 @@ class _Run:
         self, vcf: VcfFile, genome: Genome, models: GenomeModels, options: ScanOptions, workers: ExitStack
     ) -> None:
         """`workers` stops the threads, before the genome that they read is closed."""
-        self.vcf, self.lengths = vcf, dict(zip(genome.names, genome.lengths.tolist(), strict=True))
+        self.vcf, self.lengths = vcf, genome.lengths_by_name()
         vcf.check_contigs(self.lengths, genome.source)
         self._scorer = VariantScorer(genome, models, [options.lowest_score(model) for model in models.models])
         self._threads = options.threads or usable_cores()

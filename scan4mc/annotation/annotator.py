@@ -138,7 +138,7 @@ def open_annotator(
 
 
 def _known_lengths(file: SiteFile, genome: Genome | None) -> dict[str, int]:
-    of_genome = {} if genome is None else dict(zip(genome.names, genome.lengths.tolist(), strict=True))
+    of_genome = {} if genome is None else genome.lengths_by_name()
     return {**file.scan.get("record_lengths", {}), **of_genome}
 
 

@@ -40,6 +40,9 @@ class Genome(ABC):
     def record_of_name(self) -> dict[str, int]:
         return {name: record for record, name in enumerate(self.names)}
 
+    def lengths_by_name(self) -> dict[str, int]:
+        return dict(zip(self.names, self.lengths.tolist(), strict=True))
+
     def index_of(self, name: str) -> int:
         if name not in self.record_of_name:
             raise InputError(f"{self.source} has no record named {name!r}. {suggest(name, self.names)}")

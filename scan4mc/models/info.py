@@ -12,6 +12,8 @@ MODEL_SUFFIX = ".model"
 MOTIF_METHOD = "motifs"
 CALL_PVALUE = 0.01
 PAPERS_CUTOFF = 0.5
+AT_CHANCE = "no better than chance"
+"""Model files say this in `measured_on`, where reports look for it. So its words cannot change."""
 
 
 @dataclass(frozen=True)

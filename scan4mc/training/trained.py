@@ -7,7 +7,7 @@ from scan4mc.core.errors import InputError
 from scan4mc.core.values import as_whole_number
 from scan4mc.core.version import __version__
 from scan4mc.methylome.discovery.report import FoundMotif
-from scan4mc.models.info import ModelInfo
+from scan4mc.models.info import AT_CHANCE, ModelInfo
 from scan4mc.models.model import Model
 from scan4mc.training.performance import Performance
 
@@ -50,7 +50,7 @@ def measured_fields(held_out: Performance | None, provenance: dict[str, Any]) ->
     """The fields of ModelInfo that say how a model was made and measured."""
     fields: dict[str, Any] = {"provenance": {"version": __version__, **provenance}}
     if held_out is not None:
-        verdict = "" if held_out.better_than_chance else "; no better than chance"
+        verdict = "" if held_out.better_than_chance else f"; {AT_CHANCE}"
         fields["metrics"] = held_out.metrics
         fields["measured_on"] = f"{held_out.measured_on}, with {held_out.positives:,} positives{verdict}"
     return fields

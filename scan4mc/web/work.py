@@ -121,9 +121,7 @@ def _read_genes(job: Job, uploads: Uploads, genome: Genome) -> Annotation | None
     """The genes of the annotation file or, without one, of a GenBank genome that has any."""
     job.advance("Reading the genes")
     if uploads.annotation is not None:
-        return read_annotation(
-            uploads.annotation, dict(zip(genome.names, genome.lengths.tolist(), strict=True))
-        )
+        return read_annotation(uploads.annotation, genome.lengths_by_name())
     with open_binary(uploads.sequence) as stream:
         head = stream.read(_BLOCK_BYTES)
     if is_genbank(head):

@@ -50,7 +50,7 @@ def read_annotation_stream(
 
 def gene_spans(genome: Genome, stream: BinaryIO, source: str) -> list[tuple[int, int, int]]:
     """The record, start and end of each gene. Genes on records that the genome lacks are left out."""
-    lengths = dict(zip(genome.names, genome.lengths.tolist(), strict=True))
+    lengths = genome.lengths_by_name()
     annotation = read_annotation_stream(stream, source, lengths)
     if strangers := [name for name in annotation.lengths if name not in lengths]:
         unannotated = RecordNames((name for name in lengths if name not in annotation.lengths), genome.source)

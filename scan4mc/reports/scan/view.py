@@ -9,7 +9,7 @@ from scan4mc.annotation.summary import AnnotationSummary
 from scan4mc.core.alphabet import FLANK
 from scan4mc.core.modifications import DEFAULT_MODIFICATION
 from scan4mc.core.species import BACTERIA, POOLED, SPECIES
-from scan4mc.models.info import CALL_PVALUE
+from scan4mc.models.info import AT_CHANCE, CALL_PVALUE
 from scan4mc.reports.genes import gene_values
 from scan4mc.reports.plots.text import counted
 from scan4mc.reports.scan.charts import logo_chart, score_chart
@@ -24,7 +24,6 @@ FEWEST_LOGO_CALLS = 20
 
 _FLAGS = {"all_sites": "--all", "bin_size": "--bin"}
 # A model whose test showed this says so in its description.
-_AT_CHANCE = "no better than chance"
 
 
 class RecordLine(NamedTuple):
@@ -45,7 +44,7 @@ def model_values(summary: ScanSummary) -> dict[str, Any]:
         "organism": SPECIES[species][0] if species in SPECIES and species != POOLED else None,
         "is_published": species is not None,
         "may_be_bacterium": species in (*BACTERIA, POOLED),
-        "is_at_chance": _AT_CHANCE in model["measured_on"],
+        "is_at_chance": AT_CHANCE in model["measured_on"],
         "cuts_by_pvalue": model["cutoff"].startswith("pvalue"),
         "flags": _as_flags(summary.options),
         "flank": FLANK,
